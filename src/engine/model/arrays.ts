@@ -1,0 +1,44 @@
+type NumberArray = Uint8Array | Int32Array | Float64Array;
+
+/** A longer copy. */
+export function grown<T extends NumberArray>(array: T, length: number): T {
+  const copy = new (array.constructor as new (length: number) => T)(length);
+  copy.set(array);
+  return copy;
+}
+
+/** An index array in which every entry is `NONE`. */
+export function noRows(length: number): Int32Array {
+  return new Int32Array(length).fill(-1);
+}
+
+/** Computes a value when it is first asked for. */
+export function once<T>(compute: () => T): () => T {
+  let cell: { value: T } | undefined;
+  return () => {
+    cell ??= { value: compute() };
+    return cell.value;
+  };
+}
+
+/** The map's value for a key, made and stored if there is none. */
+export function ensure<K, V>(map: Map<K, V>, key: K, make: (key: K) => V): V {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make(key);
+    map.set(key, value);
+  }
+  return value;
+}
+
+/** Binary search: the first index below `length` that passes a test which, once true, stays true. */
+export function bisect(length: number, test: (index: number) => boolean): number {
+  let low = 0;
+  let high = length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

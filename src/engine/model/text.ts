@@ -1,0 +1,47 @@
+/** Control, format and unassigned-looking characters: what a terminal would obey or a reader would not see. */
+const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]|[^\P{Zs} ]/gu;
+
+export function codePointLabel(character: string): string {
+  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`;
+}
+
+export function isInvisible(character: string): boolean {
+  return character.search(INVISIBLE) === 0;
+}
+
+/** Log text made safe for one line of a terminal or a sentence: invisible characters are spelled out. */
+export function visible(text: string): string {
+  return text.replace(INVISIBLE, (character) => `⟨${codePointLabel(character)}⟩`);
+}
+
+export function clip(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`;
+}
+
+/** A log value as it stands in a sentence. */
+export function quote(text: string | undefined): string {
+  return text === undefined ? 'nothing' : `“${visible(clip(text, 120))}”`;
+}
+
+/** Two values for one sentence, shortened so that the place where they differ stays in view. */
+export function quotePair(a: string, b: string): [string, string] {
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  if (same < 100) return [quote(a), quote(b)];
+  return [quote(`…${a.slice(same - 40)}`), quote(`…${b.slice(same - 40)}`)];
+}
+
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+/** "1 event", "1,000 events". */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
+}
+
+/** Compares by code unit, which unlike `localeCompare` is the same on every machine. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -1,0 +1,105 @@
+import type { ContractEvent } from '../model/contract';
+import type { JsonObject } from '../model/json';
+import { InputError, LIMITS } from '../model/limits';
+import { emptyTally, type Location, type Notice, type Tally } from '../model/source';
+import { clip } from '../model/text';
+import type { BatchBuilder } from './batch';
+import type { Ignored, ImportedEvent, Output } from './format';
+import { parseReceipt, unknownFields } from './receipt';
+
+const MOST_REASONS = 64;
+
+const excerpt = (text: string | null | undefined): string | undefined =>
+  text ? clip(text, LIMITS.excerptChars) : undefined;
+
+/** Takes what a reader makes of its records, and keeps the count of every one of them. */
+export class Collector implements Output {
+  readonly tally: Tally = emptyTally();
+  private reasons = 0;
+
+  constructor(
+    private readonly builder: BatchBuilder,
+    private readonly formatId: string,
+  ) {}
+
+  /** Hands a record to a reader, and books it as used, ignored or rejected. */
+  offer<R extends Location>(record: R, read: (record: R) => Ignored): void {
+    let reason: Ignored;
+    try {
+      reason = read(record);
+    } catch (error) {
+      this.builder.discard();
+      const { message } = error as Error;
+      this.reject(
+        record,
+        error instanceof InputError ? message : `the record has an unexpected shape (${message})`,
+      );
+      return;
+    }
+    const { tally } = this;
+    tally.records++;
+    if (reason === undefined) {
+      tally.used++;
+      return;
+    }
+    if (!Object.hasOwn(tally.ignored, reason)) {
+      if (++this.reasons > MOST_REASONS || reason === '__proto__') reason = 'other';
+      if (!Object.hasOwn(tally.ignored, reason)) tally.ignored[reason] = 0;
+    }
+    tally.ignored[reason]++;
+  }
+
+  reject({ line, offset, length }: Location, cause: string): void {
+    const { tally } = this;
+    tally.records++;
+    if (tally.rejected++ < LIMITS.listedProblems) tally.problems.push({ line, offset, length, cause });
+  }
+
+  notice({ rule, sentence, at }: Notice): void {
+    if (this.tally.notices.length >= LIMITS.listedProblems) return;
+    this.tally.notices.push({
+      rule,
+      sentence,
+      at: at && { line: at.line, offset: at.offset, length: at.length },
+    });
+  }
+
+  receipt(at: Location, value: JsonObject): void {
+    const event = parseReceipt(value);
+    this.addReceipt(at, event);
+    for (const witness of event.witnesses ?? [])
+      this.addReceipt(at, { ...witness, witness_of: event.event_id });
+  }
+
+  emit(at: Location, event: ImportedEvent, related?: readonly Location[]): void {
+    if (related) for (const location of related) this.builder.relate(location);
+    const id = this.addImported(at, event);
+    for (const witness of event.witnesses ?? [])
+      this.addImported(witness.at, { ...witness.event, witness_of: id });
+  }
+
+  private addReceipt(at: Location, event: ContractEvent): void {
+    const extra = unknownFields(event);
+    this.builder.write(event);
+    if (extra) this.builder.writeExtra(extra);
+    this.builder.commit(at.line, at.offset, at.length);
+  }
+
+  private addImported(at: Location, event: ImportedEvent): string {
+    const { builder, formatId } = this;
+    const { text, arguments: args, output, timestamp } = event;
+    const isLong = Math.max(text?.length ?? 0, args?.length ?? 0, output?.length ?? 0) > LIMITS.excerptChars;
+    builder.write({ source_format: formatId, vocabulary: event.stage === 'effect' ? formatId : 'agent' });
+    builder.write(
+      isLong ? { ...event, text: excerpt(text), arguments: excerpt(args), output: excerpt(output) } : event,
+    );
+    // A time that cannot be read must not cost the event.
+    const unread = timestamp && Number.isNaN(builder.ms[builder.size]);
+    const details = unread ? { ...event.details, unread_timestamp: timestamp } : event.details;
+    if (details && Object.values(details).some((value) => value !== undefined))
+      builder.writeExtra({ details });
+    const id = builder.ensureId();
+    builder.commit(at.line, at.offset, at.length);
+    return id;
+  }
+}

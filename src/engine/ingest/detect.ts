@@ -1,0 +1,95 @@
+import { ensure } from '../model/arrays';
+import { formatBytes, InputError, LIMITS } from '../model/limits';
+import { type Bytes, NOT_UTF8 } from './bytes';
+import type { Format, JsonRecord } from './format';
+import { JsonFramer } from './framing/json';
+import { TextFramer } from './framing/text';
+
+const FIRST_LOOK = 128 * 1024;
+/** Past a second look, more of a file is read only if its records are so long that there are fewer than this. */
+const ENOUGH_RECORDS = 50;
+
+/** The start of a file, framed in each of the ways that formats ask for. */
+export class Head {
+  readonly lines: string[] = [];
+  readonly problems: string[] = [];
+  private readonly framed = new Map<string, JsonRecord[]>();
+  private loose: string | undefined;
+
+  constructor(
+    readonly bytes: Uint8Array,
+    readonly isWhole: boolean,
+  ) {
+    new TextFramer({
+      record: ({ text }) => this.lines.push(text),
+      reject: (_at, cause) => this.problems.push(cause),
+    }).push(bytes, 0, isWhole);
+  }
+
+  static async read(file: Bytes, size = FIRST_LOOK): Promise<Head> {
+    return new Head(await file.read(0, size), size >= file.size);
+  }
+
+  records(containers: readonly string[] = []): readonly JsonRecord[] {
+    // Formats whose wrappers are not in the file all share one framing.
+    const present = containers.filter((path) => this.mentions(path.split('.')[0]));
+    return ensure(this.framed, present.join(), () => {
+      const records: JsonRecord[] = [];
+      const sink = {
+        record: (record: JsonRecord): unknown => records.push(record),
+        stray: (): void => {},
+        reject: (_at: unknown, cause: string): unknown => this.problems.push(cause),
+      };
+      new JsonFramer(sink, present).push(this.bytes, 0, this.isWhole);
+      return records;
+    });
+  }
+
+  /** The most records that any framing has found. */
+  get mostRecords(): number {
+    return Math.max(
+      this.records().length > 0 ? 0 : this.textLines(),
+      ...[...this.framed.values()].map((all) => all.length),
+    );
+  }
+
+  private textLines(): number {
+    return /^\s*[[{]\s*$/.test(this.lines[0] ?? '') ? 0 : this.lines.length;
+  }
+
+  private mentions(key: string): boolean {
+    this.loose ??= new TextDecoder().decode(this.bytes);
+    return this.loose.includes(`"${key}"`);
+  }
+}
+
+function confidence(format: Format, head: Head): number {
+  if (format.framing === 'text') return head.lines.length > 0 ? format.detect(head.lines) : 0;
+  const records = head.records(format.containers);
+  return records.length > 0 ? format.detect(records) : 0;
+}
+
+function whyUnknown(head: Head): string {
+  const keys = Object.keys(head.records()[0]?.value ?? {});
+  if (keys.length > 0) {
+    return `its records are JSON of no known format (keys: ${keys.slice(0, 8).join(', ').slice(0, 200)}); map its fields to read it`;
+  }
+  if (head.problems.includes(NOT_UTF8) || head.bytes.includes(0)) return NOT_UTF8;
+  if (head.lines.length === 0 && head.isWhole) return 'the file is empty';
+  if (head.lines.length === 0)
+    return `a record is longer than the limit of ${formatBytes(LIMITS.recordBytes)}`;
+  if (head.problems.length > 0) return `it holds no readable record: ${head.problems[0]}`;
+  return 'it holds no records of a known format; if it is CSV or TSV, map its fields to read it';
+}
+
+/** Tells a file's format by its content. Throws an `InputError` that says why it cannot. */
+export async function detectFormat(file: Bytes, formats: readonly Format[]): Promise<Format> {
+  for (let size = FIRST_LOOK; ; size *= 32) {
+    const head = await Head.read(file, size);
+    const scores = formats.map((format) => confidence(format, head));
+    const best = Math.max(...scores);
+    if (best > 0) return formats[scores.indexOf(best)];
+    const hopeless = (size > FIRST_LOOK && head.mostRecords >= ENOUGH_RECORDS) || head.bytes.includes(0);
+    if (head.isWhole || hopeless || size >= LIMITS.recordBytes) throw new InputError(whyUnknown(head));
+  }
+}

@@ -1,0 +1,58 @@
+import type { Location } from '../../model/source';
+import { decodeUtf8, NOT_UTF8 } from '../bytes';
+import type { TextRecord } from '../format';
+import { type Framer, NEWLINE, withoutRuntimePrefix } from './framer';
+
+export interface TextSink {
+  record(record: TextRecord): void;
+  reject(at: Location, cause: string): void;
+  continues?(line: string): boolean;
+}
+
+const RETURN = 13;
+
+/** Frames lines that end in LF, CRLF or, in a file with no LF, CR. Blank lines are not records. */
+export class TextFramer implements Framer {
+  line = 1;
+  private pending: { text: string; line: number; offset: number; length: number } | undefined;
+  private lineEnd: number | undefined;
+
+  constructor(private readonly sink: TextSink) {}
+
+  push(bytes: Uint8Array, offset: number, last: boolean): number {
+    this.lineEnd ??= bytes.includes(RETURN) && !bytes.includes(NEWLINE) ? RETURN : NEWLINE;
+    let start = 0;
+    while (start < bytes.length) {
+      const found = bytes.indexOf(this.lineEnd, start);
+      if (found < 0 && !last) break;
+      const stop = found < 0 ? bytes.length : found;
+      const end = stop > start && bytes[stop - 1] === RETURN ? stop - 1 : stop;
+      this.take(decodeUtf8(bytes.subarray(start, end)), offset + start, end - start);
+      if (found >= 0) this.line++;
+      start = stop + 1;
+    }
+    if (last) this.flush();
+    return Math.min(start, bytes.length);
+  }
+
+  private take(raw: string | undefined, offset: number, length: number): void {
+    if (raw === undefined) {
+      this.flush();
+      this.sink.reject({ line: this.line, offset, length }, NOT_UTF8);
+      return;
+    }
+    const text = withoutRuntimePrefix(raw);
+    if (this.sink.continues?.(text) && this.pending) {
+      this.pending.text += `\n${text}`;
+      this.pending.length = offset + length - this.pending.offset;
+      return;
+    }
+    this.flush();
+    if (text.trim() !== '') this.pending = { text, line: this.line, offset, length };
+  }
+
+  private flush(): void {
+    if (this.pending) this.sink.record(this.pending);
+    this.pending = undefined;
+  }
+}

@@ -1,0 +1,120 @@
+import type { Dictionary } from '../model/dictionary';
+import type { Rows } from '../model/rows';
+import { emptyTally, type Source } from '../model/source';
+import { CHUNK_BYTES } from './bytes';
+import { detectFormat } from './detect';
+import type { Format, ReadOptions } from './format';
+import { type Host, inPlaceParsers } from './host';
+import type { Job, JobResult } from './job';
+import { SourceMerger } from './merge';
+import { allFormats } from './registry';
+import type { Unpacked } from './unpack';
+
+export interface Progress {
+  readonly bytes: number;
+  readonly totalBytes: number;
+  readonly events: number;
+  readonly file: string;
+}
+
+export interface LoadControl {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface LoadedFile {
+  readonly file: Unpacked;
+  readonly source: Source;
+  readonly parts: readonly Rows[];
+}
+
+interface Task {
+  readonly job: Job;
+  readonly source: Source;
+  readonly merger: SourceMerger;
+}
+
+function jobsFor(file: Unpacked, format: Format, options: ReadOptions): Job[] {
+  const { content: handle } = file;
+  const step = format.stateless ? CHUNK_BYTES : handle.size;
+  return Array.from({ length: Math.ceil(handle.size / step) }, (_, index) => {
+    const start = index * step;
+    return { handle, format: format.id, options, start, end: Math.min(handle.size, start + step) };
+  });
+}
+
+/** Reads files, several at once, into one dictionary. A file that cannot be read says why; the others load. */
+export async function loadFiles(
+  files: readonly { file: Unpacked; id: number }[],
+  strings: Dictionary,
+  host: Host,
+  options: ReadOptions,
+  { signal, onProgress }: LoadControl = {},
+): Promise<LoadedFile[]> {
+  const formats = allFormats(options);
+  const totalBytes = files.reduce((sum, { file }) => sum + file.content.size, 0);
+  const parsers = host.parsers?.(totalBytes) ?? inPlaceParsers(host);
+  const stop = (): void => parsers.stop();
+  signal?.addEventListener('abort', stop);
+  try {
+    const loaded: LoadedFile[] = [];
+    const tasks: Task[] = [];
+    for (const { file, id } of files) {
+      const { name, original, error } = file;
+      const source: Source = { id, name, size: original.size, format: 'unknown', error, ...emptyTally() };
+      const merger = new SourceMerger(strings, source);
+      loaded.push({ file, source, parts: merger.parts });
+      try {
+        const format = await detectFormat(host.open(file.content), formats);
+        source.format = format.id;
+        for (const job of jobsFor(file, format, options)) tasks.push({ job, source, merger });
+      } catch (cause) {
+        source.error ??= (cause as Error).message;
+      }
+      signal?.throwIfAborted();
+    }
+
+    // Results are merged in the order of the tasks, whichever thread finishes first.
+    const results: (JobResult | undefined)[] = [];
+    const progress = { bytes: 0, totalBytes, events: 0, file: '' };
+    let started = 0;
+    let merged = 0;
+    const work = async (): Promise<void> => {
+      while (started < tasks.length) {
+        signal?.throwIfAborted();
+        const index = started++;
+        const { job, source } = tasks[index];
+        let counted = 0;
+        const report = (bytes: number): void => {
+          const done = Math.max(counted, Math.min(bytes, job.end - job.start));
+          Object.assign(progress, { bytes: progress.bytes + done - counted, file: source.name });
+          counted = done;
+          onProgress?.({ ...progress });
+        };
+        const result = await parsers.run(job, report);
+        signal?.throwIfAborted();
+        results[index] = result;
+        if (job.start === 0) reserveLike(strings, result, Math.ceil(job.handle.size / job.end));
+        for (let next = results[merged]; next; next = results[merged]) {
+          results[merged] = undefined;
+          tasks[merged++].merger.add(next);
+        }
+        progress.events += result.batch.size;
+        report(job.end - job.start);
+      }
+    };
+    await Promise.all(Array.from({ length: parsers.capacity }, work));
+    return loaded;
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw error;
+  } finally {
+    signal?.removeEventListener('abort', stop);
+    stop();
+  }
+}
+
+/** Sizes the dictionary for a file from its first slice. */
+function reserveLike(strings: Dictionary, { batch }: JobResult, slices: number): void {
+  strings.reserve(batch.strings.hashes.length * slices, batch.strings.pool.length * slices);
+}

@@ -1,0 +1,60 @@
+import type { Dictionary } from '../model/dictionary';
+import { LIMITS } from '../model/limits';
+import type { Rows } from '../model/rows';
+import type { Source } from '../model/source';
+import type { Batch } from './batch';
+import type { JobResult } from './job';
+
+/** Joins the slices of one file, in order: into the case's dictionary, line numbers and counts. */
+export class SourceMerger {
+  readonly parts: Rows[] = [];
+  private lines = 0;
+  /** By code, how often each derived event id has been seen in this file. */
+  private readonly occurrences = new Map<number, number>();
+
+  constructor(
+    private readonly strings: Dictionary,
+    private readonly source: Source,
+  ) {}
+
+  add({ batch, tally, lineEnds, error }: JobResult): void {
+    const { source, lines } = this;
+    const { strings: packed, derived: _derived, ...rows } = batch;
+    const codes = this.strings.merge(packed);
+    for (const column of Object.values(rows.columns)) {
+      for (let row = 0; row < column.length; row++) column[row] = codes[column[row]];
+    }
+    for (let row = 0; row < rows.size; row++) rows.line[row] += lines;
+    for (let at = 1; at < rows.related.length; at += 4) rows.related[at] += lines;
+    this.numberOccurrences(batch);
+    this.parts.push(rows);
+
+    for (const count of ['records', 'used', 'rejected', 'events'] as const) source[count] += tally[count];
+    for (const [reason, count] of Object.entries(tally.ignored)) {
+      source.ignored[reason] = count + (Object.hasOwn(source.ignored, reason) ? source.ignored[reason] : 0);
+    }
+    for (const problem of tally.problems.slice(0, LIMITS.listedProblems - source.problems.length)) {
+      source.problems.push({ ...problem, line: problem.line + lines });
+    }
+    for (const { at, ...notice } of tally.notices) {
+      const isRepeat = !at && source.notices.some(({ sentence }) => sentence === notice.sentence);
+      if (!isRepeat) source.notices.push({ ...notice, at: at && { ...at, line: at.line + lines } });
+    }
+    source.error ??= error;
+    this.lines += lineEnds;
+  }
+
+  /** Two identical log lines may be two real writes, so each gets an id of its own. */
+  private numberOccurrences({ size, derived, columns }: Batch): void {
+    const { event_id: ids, witness_of: witnessOf } = columns;
+    for (let row = 0; ids && row < size; row++) {
+      if (!derived[row]) continue;
+      const id = ids[row];
+      const occurrence = (this.occurrences.get(id) ?? 0) + 1;
+      this.occurrences.set(id, occurrence);
+      if (occurrence === 1) continue;
+      ids[row] = this.strings.intern(`${this.strings.text(id)}-${occurrence}`);
+      for (let next = row + 1; witnessOf?.[next] === id; next++) witnessOf[next] = ids[row];
+    }
+  }
+}

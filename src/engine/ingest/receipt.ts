@@ -1,0 +1,48 @@
+import { type ContractEvent, eventSchema, FIELDS, type Field, isField } from '../model/contract';
+import { isObject, type JsonObject } from '../model/json';
+import { InputError } from '../model/limits';
+import { clip } from '../model/text';
+import { parseTime, timeProblem } from '../model/time';
+
+/** Brings a value to the contract's spelling where only the spelling differs. */
+function respell(name: Field, value: unknown): unknown {
+  const { kind } = FIELDS[name];
+  if (value === '') return null;
+  if (typeof value !== 'string' && typeof value !== 'number') return value;
+  if (kind === 'count') return /^\d+$/.test(String(value)) ? Number(value) : value;
+  if (kind === 'word') return String(value).trim().toLowerCase();
+  if (kind === 'time' && !parseTime(value)) throw new InputError(`${name}: ${timeProblem(value)}`);
+  return kind === 'text' || kind === 'time' ? String(value) : value;
+}
+
+function respelled(record: JsonObject): JsonObject {
+  const entries = Object.entries(record).map(([key, value]): [string, unknown] => {
+    if (isField(key)) return [key, respell(key, value)];
+    if (key === 'witnesses' && Array.isArray(value)) {
+      return [key, value.map((witness) => (isObject(witness) ? respelled(witness) : witness))];
+    }
+    const name = key.trim().toLowerCase();
+    return isField(name) && !Object.hasOwn(record, name) ? [name, respell(name, value)] : [key, value];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Checks a record against the contract. Throws an `InputError` that names the field at fault. */
+export function parseReceipt(record: JsonObject): ContractEvent {
+  const event = respelled(record);
+  const { error } = eventSchema.safeParse(event, { reportInput: true });
+  if (!error) return event as ContractEvent;
+  const [issue] = error.issues;
+  const field = issue.path.join('.');
+  if (issue.input === undefined || issue.input === null) throw new InputError(`${field} is missing`);
+  const found = clip(JSON.stringify(issue.input), 80);
+  if (issue.code === 'invalid_value')
+    throw new InputError(`${field} is ${found}, not one of ${issue.values.join(', ')}`);
+  throw new InputError(`${field} is ${found}: ${issue.message.replace(/^Invalid input: /, '')}`);
+}
+
+/** The fields that the contract does not name, if there are any. */
+export function unknownFields(event: JsonObject): JsonObject | undefined {
+  const entries = Object.entries(event).filter(([key]) => !isField(key) && key !== 'witnesses');
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}

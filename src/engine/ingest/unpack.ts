@@ -1,0 +1,94 @@
+import { Gunzip, unzipSync } from 'fflate';
+import { formatBytes, InputError, LIMITS } from '../model/limits';
+import { type Bytes, chunks, type Handle, type Input } from './bytes';
+import type { Host } from './host';
+
+/** One file of evidence, ready to be read. */
+export interface Unpacked {
+  readonly name: string;
+  /** The bytes as they were given, which are what is hashed and stored. */
+  readonly original: Handle;
+  /** The bytes that records are read from, and that offsets count. */
+  readonly content: Handle;
+  /** Why it cannot be read, or cannot be read to its end. */
+  readonly error?: string;
+}
+
+const MOST_LAYERS = 3;
+const ZIP_BYTES = 2 ** 31 - 1;
+/** What an archiver or a file manager adds to a folder of its own accord. */
+export const CLUTTER = /(?:^|\/)(?:__MACOSX\/|\.git\/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/;
+
+const tooLarge = (): InputError =>
+  new InputError(`it unpacks to more than the limit of ${formatBytes(LIMITS.decompressedBytes)}`);
+
+/** What was unpacked before any damage is kept. */
+async function gunzip(file: Bytes, signal?: AbortSignal): Promise<{ content: Blob; error?: string }> {
+  const parts: Blob[] = [];
+  let size = 0;
+  const stream = new Gunzip((part) => {
+    size += part.length;
+    if (size > LIMITS.decompressedBytes) throw tooLarge();
+    if (part.length > 0) parts.push(new Blob([part]));
+  });
+  try {
+    for await (const chunk of chunks(file, 256 * 1024)) {
+      signal?.throwIfAborted();
+      stream.push(chunk);
+    }
+    stream.push(new Uint8Array(0), true);
+  } catch (error) {
+    if (error instanceof InputError || signal?.aborted) throw error;
+    return {
+      content: new Blob(parts),
+      error: `the gzip data is damaged or cut off (${(error as Error).message})`,
+    };
+  }
+  return { content: new Blob(parts) };
+}
+
+async function unzip(file: Bytes): Promise<[string, Uint8Array<ArrayBuffer>][]> {
+  if (file.size > ZIP_BYTES)
+    throw new InputError('a zip may be at most 2 GiB; unpack it and open the folder');
+  let size = 0;
+  const bytes = await file.read(0, file.size);
+  try {
+    const members = unzipSync(bytes, {
+      filter({ name, originalSize }) {
+        size += originalSize;
+        if (size > LIMITS.decompressedBytes) throw tooLarge();
+        return !name.endsWith('/') && !CLUTTER.test(name);
+      },
+    });
+    return Object.entries(members) as [string, Uint8Array<ArrayBuffer>][];
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw new InputError(`the zip is damaged, cut off or encrypted (${(error as Error).message})`);
+  }
+}
+
+/** Opens gzip and zip, told by their first bytes. A zip's members become files of their own. */
+export async function unpack(input: Input, host: Host, signal?: AbortSignal, layer = 0): Promise<Unpacked[]> {
+  const { name, handle } = input;
+  const plain = { name, original: handle, content: handle };
+  try {
+    const file = host.open(handle);
+    if (file.size > LIMITS.fileBytes) {
+      throw new InputError(`it is larger than the limit of ${formatBytes(LIMITS.fileBytes)}`);
+    }
+    const magic = String.fromCharCode(...(await file.read(0, 4)));
+    if (magic.startsWith('\x1f\x8b')) return [{ ...plain, ...(await gunzip(file, signal)) }];
+    if (magic !== 'PK\x03\x04') return [plain];
+    if (layer === MOST_LAYERS) throw new InputError(`zips may be nested at most ${MOST_LAYERS} deep`);
+    const files: Unpacked[] = [];
+    for (const [member, bytes] of await unzip(file)) {
+      const inner = { name: `${name}/${member}`, handle: new Blob([bytes]) };
+      files.push(...(await unpack(inner, host, signal, layer + 1)));
+    }
+    if (files.length === 0) throw new InputError('the zip holds no files');
+    return files;
+  } catch (error) {
+    signal?.throwIfAborted();
+    return [{ ...plain, content: new Blob([]), error: (error as Error).message }];
+  }
+}

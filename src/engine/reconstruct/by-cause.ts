@@ -1,0 +1,165 @@
+import { ensure } from '../model/arrays';
+import { type Basis, VOTING_KEYS, type VotingKey } from '../model/bases';
+import { NONE, WORD } from '../model/words';
+import { groupAttempts } from './attempts';
+import { Ballot, countVotes, type Outcome, VOTE } from './ballot';
+import { followSameStage, linkByEdges, type SideEdges } from './edges';
+import { type LinkJudgement, resolveJudgements } from './judgements';
+import { Linking, type Links } from './links';
+import { type Scene, where } from './scene';
+import { tieEffects } from './ties';
+
+/** Keys that name one action. A trace or a digest may be shared by many. */
+const SPECIFIC = VOTE.action_id | VOTE.idempotency_key;
+
+/** Links what the edges left unlinked: by action id under P2 and P3, by a vote of all keys under `auto`. */
+class Fallback {
+  private readonly keys: readonly VotingKey[];
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly linking: Linking,
+    private readonly weighs: boolean,
+  ) {
+    this.keys = weighs ? VOTING_KEYS : ['action_id'];
+  }
+
+  /**
+   * A lost decision must not be replaced by a neighbour's, which would accuse the call of running on the wrong
+   * approval. So a trace or a digest wins only a decision that no other call has a better claim to.
+   */
+  toolsToDecisions(): void {
+    const { table, tools, decisions } = this.scene;
+    const { cause, doubts } = this.linking;
+    const voters = where(tools, (row) => cause.parent[row] === NONE);
+    if (voters.length === 0 || decisions.length === 0) return;
+    const callId = table.column('call_id');
+    const imported = table.column('source_format');
+    const open = where(decisions, (row) => !imported[row] || !callId[row]);
+    const ballot = new Ballot(table, this.keys, voters, open);
+    const weak = new Map<number, { tool: number; votes: number }[]>();
+    const undecided: number[] = [];
+    for (const tool of voters) {
+      const { winner, votes } = ballot.vote(tool);
+      if (winner === NONE) undecided.push(tool);
+      else if (votes & SPECIFIC) cause.set(tool, winner, this.basis(votes), votes);
+      else if (!this.namesAnotherAction(tool, winner)) ensure(weak, winner, () => []).push({ tool, votes });
+    }
+    const claimed = this.claimed(tools, cause);
+    for (const [decision, claims] of weak) {
+      if (claimed[decision]) continue;
+      const most = claims.reduce((most, { votes }) => Math.max(most, countVotes(votes)), 0);
+      const best = claims.filter(({ votes }) => countVotes(votes) === most);
+      for (const { tool, votes } of best)
+        cause.set(tool, decision, best.length > 1 ? 'likeness' : this.basis(votes), votes);
+    }
+    this.doubtAmong(undecided, this.unclaimedDecisions(), doubts);
+  }
+
+  toPrompts(links: Links, rows: readonly number[]): void {
+    const ballot = new Ballot(this.scene.table, this.keys, rows, this.scene.prompts);
+    for (const row of rows) {
+      const outcome = ballot.vote(row);
+      if (outcome.winner !== NONE && !this.namesAnotherAction(row, outcome.winner))
+        this.link(links, row, outcome);
+    }
+  }
+
+  effectsToTools(side: SideEdges): void {
+    const { scene, linking } = this;
+    const { table, tools } = scene;
+    const { cause, doubts } = linking;
+    const vocabulary = table.column('vocabulary');
+    const loose = where(scene.effects, (row) => cause.parent[row] === NONE && !side.sameStage.has(row));
+    const isForeign = (row: number): boolean => vocabulary[row] !== 0 && vocabulary[row] !== WORD.mapped;
+    const voters = loose.filter((row) => !isForeign(row));
+    const ballot = new Ballot(table, this.keys, voters, tools, (row) => linking.action(row));
+    const undecided: number[] = [];
+    for (const row of voters) {
+      const outcome = ballot.vote(row);
+      if (outcome.winner !== NONE) this.link(cause, row, outcome);
+      else undecided.push(row);
+    }
+    if (this.weighs) {
+      const imported = loose.filter((row) => vocabulary[row] !== 0 && cause.parent[row] === NONE);
+      if (imported.length > 0) tieEffects(scene, linking, imported);
+    }
+    const unattributed = undecided.filter((row) => cause.parent[row] === NONE);
+    if (unattributed.length === 0) return;
+    for (const row of unattributed) ballot.doubt(row, doubts);
+    ballot.settle(doubts);
+    // A denial whose tool event is lost must not pass as blocked while an effect may be its own.
+    this.doubtAmong(unattributed, this.unclaimedDecisions(), doubts);
+    for (const [effect, decision] of side.effectToDecision) {
+      if (cause.parent[effect] === NONE) doubts.add(effect, decision);
+    }
+  }
+
+  private doubtAmong(
+    rows: readonly number[],
+    candidates: readonly number[],
+    doubts: Linking['doubts'],
+  ): void {
+    const ballot = new Ballot(this.scene.table, this.keys, rows, candidates);
+    for (const row of rows) ballot.doubt(row, doubts);
+    ballot.settle(doubts);
+  }
+
+  private claimed(rows: Int32Array, links: Links): Uint8Array {
+    const claimed = new Uint8Array(this.scene.table.size);
+    for (const row of rows) if (links.parent[row] !== NONE) claimed[links.parent[row]] = 1;
+    return claimed;
+  }
+
+  private unclaimedDecisions(): number[] {
+    const claimed = this.claimed(this.scene.tools, this.linking.cause);
+    return where(this.scene.decisions, (row) => !claimed[row]);
+  }
+
+  private namesAnotherAction(a: number, b: number): boolean {
+    const action = this.scene.table.column('action_id');
+    return action[a] !== 0 && action[b] !== 0 && action[a] !== action[b];
+  }
+
+  private link(links: Links, row: number, { winner, votes }: Outcome): void {
+    links.set(row, winner, this.basis(votes), votes);
+  }
+
+  private basis(votes: number): Basis {
+    if (!this.weighs) return 'action';
+    return votes === VOTE.args_digest ? 'likeness' : 'vote';
+  }
+}
+
+/** P2, P3 and `auto`: parent edges first, then keys. */
+export function linkByCause(scene: Scene, weighs: boolean, judgements: readonly LinkJudgement[]): Linking {
+  const linking = new Linking(scene.table.size);
+  const { cause, prompt } = linking;
+  const side = linkByEdges(scene, linking);
+  const judged = resolveJudgements(scene, linking, judgements);
+  const applyRejections = (): void => {
+    for (const { links, child, parent, action } of judged) {
+      if (action === 'reject' && links.parent[child] === parent) links.clear(child);
+    }
+  };
+  for (const { links, child, parent, action } of judged) {
+    if (action === 'confirm') links.set(child, parent, 'analyst');
+    linking.judged.add(child).add(parent);
+  }
+
+  const fallback = new Fallback(scene, linking, weighs);
+  fallback.toolsToDecisions();
+  fallback.toPrompts(
+    cause,
+    where(scene.decisions, (row) => cause.parent[row] === NONE && !side.sameStage.has(row)),
+  );
+  applyRejections();
+  groupAttempts(scene, linking);
+  fallback.effectsToTools(side);
+  followSameStage(side.sameStage, cause);
+  const lacksPrompt = (tool: number): boolean =>
+    prompt.parent[tool] === NONE && !(cause.isFirm(tool) && cause.parent[cause.parent[tool]] !== NONE);
+  fallback.toPrompts(prompt, where(scene.tools, lacksPrompt));
+  applyRejections();
+  return linking;
+}

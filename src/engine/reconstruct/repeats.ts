@@ -1,0 +1,59 @@
+import { ensure } from '../model/arrays';
+import { type ContractEvent, FIELDS, isField } from '../model/contract';
+import { canonicalJson } from '../model/json';
+import type { EventTable } from '../model/table';
+import { compareText } from '../model/text';
+import { type Folding, REPEAT, VERSION } from './folding';
+
+/** An event's values in a form that is equal exactly when they are: lists are sets, and key order is lost. */
+export function comparableFields(event: ContractEvent): Map<string, string> {
+  const fields = new Map<string, string>();
+  for (const [name, value] of Object.entries(event)) {
+    if (name === 'witness_of' || value === null) continue;
+    const isList = isField(name) && FIELDS[name].kind === 'list';
+    const text =
+      typeof value === 'string'
+        ? value
+        : canonicalJson(isList ? [...new Set(value as string[])].sort() : value);
+    fields.set(name, text);
+  }
+  return fields;
+}
+
+/** Folds exact repeats, and notes events that share an id and differ. */
+export function foldRepeats(table: EventTable, folding: Folding): void {
+  const ids = table.column('event_id');
+  const columns = table.usedColumns().map((name) => table.column(name));
+  const { ms, ns } = table;
+  const sameCodes = (a: number, b: number): boolean =>
+    Object.is(ms[a], ms[b]) && ns[a] === ns[b] && columns.every((column) => column[a] === column[b]);
+
+  const firstWithId = new Int32Array(table.strings.size);
+  const suspects = new Map<number, number[]>();
+  for (let row = 0; row < table.size; row++) {
+    const first = firstWithId[ids[row]] - 1;
+    if (first < 0) firstWithId[ids[row]] = row + 1;
+    else if (sameCodes(first, row)) folding.fold(row, first, REPEAT);
+    else ensure(suspects, first, () => [first]).push(row);
+  }
+  for (const rows of suspects.values()) foldSuspects(table, rows, folding);
+}
+
+function foldSuspects(table: EventTable, rows: readonly number[], folding: Folding): void {
+  const distinct = new Map<string, number>();
+  for (const row of rows) {
+    const content = canonicalJson(Object.fromEntries(comparableFields(table.event(row))));
+    const first = ensure(distinct, content, () => row);
+    if (first !== row) folding.fold(row, first, REPEAT);
+  }
+  if (distinct.size === 1) return;
+
+  // Ordered by content, so that the version that stands for the rest does not depend on file order.
+  const versions = [...distinct].sort(([a], [b]) => compareText(a, b)).map(([, row]) => row);
+  const byIdentity = new Map<string, number>();
+  for (const row of versions) {
+    const primary = ensure(byIdentity, table.identity(row).join(), () => row);
+    if (primary !== row) folding.fold(row, primary, VERSION);
+    else folding.conflicts.set(row, versions[row === versions[0] ? 1 : 0]);
+  }
+}

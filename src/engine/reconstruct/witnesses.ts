@@ -1,0 +1,169 @@
+import { ensure } from '../model/arrays';
+import type { Column } from '../model/contract';
+import type { EventTable } from '../model/table';
+import { DECISION, TOOL, WORD } from '../model/words';
+import { type Folding, PRIMARY, WITNESS } from './folding';
+import { isSameTool } from './tool-names';
+
+/** A call id this long is unique everywhere. Test and local models reuse shorter ones. */
+const UNIQUE_ID_BYTES = 20;
+
+/** What a call takes from another witness when its own record lacks it. Compared digests are never mixed. */
+const SHARED: readonly Column[] = [
+  'trace_id',
+  'session_id',
+  'call_id',
+  'child_session',
+  'mode',
+  'server',
+  'target',
+  'target_kind',
+  'other_targets',
+  'access',
+  'privilege',
+  'request_id',
+  'output',
+  'ended_at',
+  'decision_expected',
+  'decided_by',
+];
+
+/** Names a call by its id and, if the id is short, its session. */
+export function callKey(table: EventTable, row: number): string | undefined {
+  const id = table.column('call_id')[row];
+  if (!id) return undefined;
+  const { starts } = table.strings;
+  return starts[id + 1] - starts[id] >= UNIQUE_ID_BYTES
+    ? `${id}`
+    : `${id} ${table.column('session_id')[row]}`;
+}
+
+class Groups {
+  private readonly parent = new Map<number, number>();
+
+  join(rows: readonly number[]): void {
+    for (const row of rows.slice(1)) {
+      const [a, b] = [this.root(rows[0]), this.root(row)];
+      if (a !== b) this.parent.set(b, a);
+    }
+  }
+
+  all(): number[][] {
+    const groups = new Map<number, number[]>();
+    for (const row of [...this.parent.keys()]) ensure(groups, this.root(row), (root) => [root]).push(row);
+    return [...groups.values()];
+  }
+
+  private root(row: number): number {
+    let root = row;
+    for (let up = this.parent.get(root); up !== undefined; up = this.parent.get(root)) root = up;
+    if (root !== row) this.parent.set(row, root);
+    return root;
+  }
+}
+
+/** Finds the records that are one call, or one decision. */
+function groupWitnesses(table: EventTable, folding: Folding): number[][] {
+  const [stage, format, role, session, callId, witnessOf, eventId, trace] = (
+    [
+      'stage',
+      'source_format',
+      'witness',
+      'session_id',
+      'call_id',
+      'witness_of',
+      'event_id',
+      'trace_id',
+    ] as const
+  ).map((name) => table.column(name));
+  const named = new Set(witnessOf.filter(Boolean));
+  const byKey = new Map<string, number[]>();
+  const add = (key: string, row: number): unknown => ensure(byKey, key, () => []).push(row);
+  for (let row = 0; row < table.size; row++) {
+    if ((stage[row] !== TOOL && stage[row] !== DECISION) || folding.kind[row] !== PRIMARY) continue;
+    if (witnessOf[row]) add(`stated ${stage[row]} ${witnessOf[row]}`, row);
+    if (named.has(eventId[row])) add(`stated ${stage[row]} ${eventId[row]}`, row);
+    const key = callKey(table, row);
+    if (key) add(`${key.includes(' ') ? 'short' : 'long'} ${stage[row]} ${callId[row]}`, row);
+    if (stage[row] !== TOOL) continue;
+    for (const span of table.list('spans', row)) add(`span ${trace[row]} ${span}`, row);
+  }
+
+  // One producer records a call once in each role. If it shows an id twice, the id names two calls.
+  const oneEach = (rows: readonly number[]): boolean =>
+    new Set(rows.map((row) => `${format[row]} ${role[row]}`)).size === rows.length;
+  const sameTool = (rows: readonly number[]): boolean =>
+    rows.every((row) =>
+      isSameTool(table.text('operation', rows[0]) ?? '', table.text('operation', row) ?? ''),
+    );
+  const oneCallId = (rows: readonly number[]): boolean =>
+    new Set(rows.map((row) => callId[row]).filter(Boolean)).size < 2;
+
+  const groups = new Groups();
+  for (const [key, rows] of byKey) {
+    if (rows.length < 2) continue;
+    if (key.startsWith('stated')) groups.join(rows);
+    else if (rows.filter((row) => !format[row]).length > 1) continue;
+    else if (key.startsWith('long')) groups.join(rows);
+    else if (key.startsWith('span')) {
+      if (oneEach(rows) && sameTool(rows) && oneCallId(rows)) groups.join(rows);
+    } else {
+      const bySession = new Map<number, number[]>();
+      for (const row of rows) if (session[row]) ensure(bySession, session[row], () => []).push(row);
+      for (const inSession of bySession.values()) if (oneEach(inSession)) groups.join(inSession);
+      const manyFormats = rows.some((row) => format[row] !== format[rows[0]]);
+      if (bySession.size < 2 && manyFormats && oneEach(rows) && sameTool(rows)) groups.join(rows);
+    }
+  }
+  return groups.all();
+}
+
+/**
+ * Makes one call one event, however many logs mention it. The record nearest the execution stands for the rest.
+ * Returns the table in which that record also has what only the others recorded.
+ */
+export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
+  const joinable = table.has('witness_of') || table.has('call_id') || table.has('spans');
+  const groups = joinable ? groupWitnesses(table, folding) : [];
+  if (groups.length === 0) return table;
+
+  const [format, role, digest, outcome, eventId, unanswered] = (
+    ['source_format', 'witness', 'args_digest', 'outcome', 'event_id', 'unanswered'] as const
+  ).map((name) => table.column(name));
+  const nearness = (row: number): number =>
+    role[row] === WORD.server ? 4 : role[row] === WORD.model ? 0 : 2;
+  const rank = (row: number): number =>
+    (format[row] ? 0 : 32) +
+    (outcome[row] ? 16 : 0) +
+    (digest[row] ? 8 : 0) +
+    nearness(row) +
+    (unanswered[row] ? 0 : 1);
+
+  const shared = SHARED.filter((name) => table.has(name));
+  const columns = {
+    ...table.rows.columns,
+    status: table.column('status').slice(),
+    unanswered: unanswered.slice(),
+  };
+  for (const name of shared) columns[name] = table.column(name).slice();
+  const ms = table.ms.slice();
+  const ns = table.ns.slice();
+  for (const group of groups) {
+    group.sort((a, b) => rank(b) - rank(a) || table.strings.compare(eventId[a], eventId[b]));
+    const [primary, ...others] = group;
+    for (const other of others) {
+      folding.fold(other, primary, WITNESS);
+      for (const name of shared) {
+        const column = columns[name] as Int32Array;
+        column[primary] ||= column[other];
+      }
+      if (Number.isNaN(ms[primary])) [ms[primary], ns[primary]] = [ms[other], ns[other]];
+    }
+    const answered = group.filter((row) => !unanswered[row]).sort((a, b) => nearness(b) - nearness(a));
+    if (answered.length > 0 && format[primary]) {
+      columns.status[primary] = columns.status[answered[0]];
+      columns.unanswered[primary] = 0;
+    }
+  }
+  return table.with({ columns, ms, ns });
+}

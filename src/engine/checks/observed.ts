@@ -1,0 +1,60 @@
+import { ensure } from '../model/arrays';
+import type { Observation } from '../model/contract';
+import type { EventTable } from '../model/table';
+import { visible } from '../model/text';
+import { recordsOf } from './chain-view';
+import type { Check, Claim, Rule, RuleInfo } from './rule';
+
+type ByRow = Map<number, Observation[]>;
+
+const indexes = new WeakMap<EventTable, Map<string, ByRow>>();
+
+/** Every observation in a table, by rule and row. */
+export function observationsByRule(table: EventTable): ReadonlyMap<string, ByRow> {
+  let index = indexes.get(table);
+  if (!index) {
+    index = new Map();
+    const column = table.rows.columns.observations;
+    const parsed = new Map<number, readonly Observation[]>();
+    for (let row = 0; column && row < table.size; row++) {
+      if (!column[row]) continue;
+      for (const observation of ensure(parsed, column[row], () => table.observations(row))) {
+        const byRow = ensure(index, observation.rule, () => new Map());
+        ensure(byRow, row, () => []).push(observation);
+      }
+    }
+    indexes.set(table, index);
+  }
+  return index;
+}
+
+/**
+ * A rule whose answers the reader of a protocol works out and leaves on events as `observations`, so that they
+ * survive `convert`. With `needsRun`, a violation counts only if the call ran, and is otherwise a lead.
+ */
+export function observedRule(info: RuleInfo, { needsRun = false } = {}): Rule {
+  return {
+    ...info,
+    prepare({ table, folding }): Check | undefined {
+      const byRow = observationsByRule(table).get(info.id);
+      if (!byRow) return undefined;
+      return (chain, say) => {
+        for (const row of recordsOf(chain, folding)) {
+          for (const { answer, sentence, field, expected, actual } of byRow.get(row) ?? []) {
+            const explain = (): Claim => ({
+              sentence: visible(sentence),
+              rows: [row],
+              field,
+              expected,
+              actual,
+            });
+            if (answer === 'holds') say.holds();
+            else if (answer === 'lead' || info.kind === 'lead') say.lead(explain);
+            else if (answer === 'cannot_tell') say.unsure(explain);
+            else say.breach(needsRun ? chain.run : 'ran', table.stage(row), explain);
+          }
+        }
+      };
+    },
+  };
+}

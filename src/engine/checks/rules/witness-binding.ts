@@ -1,0 +1,59 @@
+import type { EventTable } from '../../model/table';
+import { quotePair } from '../../model/text';
+import { WITNESS_ROLES } from '../../model/words';
+import { WITNESS } from '../../reconstruct/folding';
+import { attemptReader } from '../chain-view';
+import { fieldNoun, incomparable } from '../claims';
+import { type BoundField, comparer } from '../compare';
+import type { Check, Claim, Rule } from '../rule';
+
+const COMPARED = ['operation', 'target', 'args_digest'] as const;
+const SAW = { model: 'the model proposed', client: 'the client recorded', server: 'the server received' };
+
+function disagreement(table: EventTable, field: BoundField, pair: readonly number[]): Claim {
+  const roleOf = (row: number): keyof typeof SAW =>
+    (table.text('witness', row) ?? 'client') as keyof typeof SAW;
+  const rows = pair.toSorted((a, b) => WITNESS_ROLES.indexOf(roleOf(a)) - WITNESS_ROLES.indexOf(roleOf(b)));
+  const [expected, actual] = rows.map((row) => table.text(field, row) ?? '');
+  const args = rows.map((row) => table.text('arguments', row) ?? '');
+  const showArgs = field === 'args_digest' && args[0] !== '' && args[1] !== '' && args[0] !== args[1];
+  const [was, is] = showArgs ? quotePair(args[0], args[1]) : quotePair(expected, actual);
+  const noun = showArgs ? 'arguments' : fieldNoun(field);
+  const sentence = `Two records of this call differ: ${SAW[roleOf(rows[0])]} the ${noun} ${was}, but ${SAW[roleOf(rows[1])]} ${is}.`;
+  return { sentence, rows, field, expected, actual };
+}
+
+export const witnessBinding: Rule = {
+  id: 'witness-binding',
+  title: 'Witnesses of one call disagree',
+  kind: 'rule',
+  group: 'Ordinary logs',
+  when: 'what the model proposed, what the client recorded and what the server received differ in tool, target or arguments',
+  stages: ['tool'],
+  needs: { tool: ['call_id', 'args_digest'] },
+  limits:
+    'Witnesses are often one process, so their agreement is no proof of an effect. A hook or a person may have changed the call on purpose.',
+  threat: { stride: 'T', maestro: 'L3', asi: 'ASI02', mast: 'FM-2.6' },
+  prepare({ table, folding }): Check | undefined {
+    if (folding.counts[WITNESS] === 0) return undefined;
+    const compared = COMPARED.map((field) => ({ field, compare: comparer(table, field) }));
+    const runOf = attemptReader(table);
+    return (chain, say) => {
+      for (const tool of chain.tools) {
+        const run = runOf(chain, tool);
+        for (const witness of folding.behind(tool, WITNESS)) {
+          for (const { field, compare } of compared) {
+            const likeness = compare(witness, tool);
+            if (likeness === 'same') say.holds();
+            else if (likeness === 'different') {
+              say.breach(run, 'tool', () => disagreement(table, field, [witness, tool]));
+              break;
+            } else if (likeness === 'withheld' && run !== 'blocked') {
+              say.unsure(() => incomparable(table, field, likeness, witness, tool));
+            }
+          }
+        }
+      }
+    };
+  },
+};

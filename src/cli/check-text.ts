@@ -1,0 +1,107 @@
+import type { Analysis } from '../engine/checks/analysis';
+import { FAULT_INFO } from '../engine/checks/fault-info';
+import { HAS_LEAD } from '../engine/checks/judge';
+import { clip, counted, formatCount, visible } from '../engine/model/text';
+import { formatDuration } from '../engine/model/time';
+import { FAULTS, STAGES } from '../engine/model/words';
+import { chainClaims, type Statement } from '../engine/views/claims';
+import { chainTitle } from '../engine/views/labels';
+import { gate, statusLine } from '../engine/views/status';
+import { type Summary, summarise } from '../engine/views/summary';
+import { problemLines } from './open-case';
+
+const LISTED_VIOLATIONS = 50;
+const LISTED_LEADS = 10;
+
+function statementLines({ rule, sentence, events }: Statement, stage?: string): string[] {
+  const places = [...new Set(events.slice(0, 4).map(({ file, line }) => `${file}:${line}`))];
+  return [`  ${rule}${stage ? ` at ${stage}` : ''}: ${sentence}`, `    ${places.join(', ')}`];
+}
+
+function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [title, ...lines, ''] : [];
+}
+
+/** Lists the first chains that pass a test, and says how many more there are. */
+function listed(
+  analysis: Analysis,
+  total: number,
+  most: number,
+  test: (chain: number) => unknown,
+  lines: (chain: number) => string[],
+): string[] {
+  if (total === 0) return [];
+  const chains = analysis.inOrder(Array.from(analysis.judgement.verdicts.keys()).filter(test)).slice(0, most);
+  const more = total > most ? [`… and ${formatCount(total - most)} more; --format json lists them all`] : [];
+  return [...chains.flatMap((chain) => [clip(chainTitle(analysis, chain), 160), ...lines(chain)]), ...more];
+}
+
+/** Said once for the case, not once for each call. */
+function gaps({ missing, rules }: Summary): string[] {
+  return [
+    ...STAGES.filter((stage) => missing[stage] > 0).map(
+      (stage) => `  no ${stage} receipt: ${counted(missing[stage], 'chain')}`,
+    ),
+    ...rules
+      .filter(({ answers }) => answers.cannot_tell > 0)
+      .map(({ id, answers }) => `  ${id} cannot tell: ${counted(answers.cannot_tell, 'chain')}`),
+  ];
+}
+
+function faults({ faults, skews }: Summary): string[] {
+  return [
+    ...FAULTS.filter((fault) => faults[fault] > 0).map((fault) => {
+      const { title, consistentWith } = FAULT_INFO[fault];
+      return `  ${fault} ${title.toLowerCase()}: ${counted(faults[fault], 'chain')}, consistent with ${consistentWith}`;
+    }),
+    ...skews
+      .slice(0, LISTED_LEADS)
+      .map(
+        ({ component, against, leastOffsetMs }) =>
+          `  the clock of ${component} is at least ${formatDuration(leastOffsetMs)} behind that of ${against}`,
+      ),
+  ];
+}
+
+export function checkText(analysis: Analysis): string[] {
+  const summary = summarise(analysis);
+  const { violatedAt, flags } = analysis.judgement;
+  const { code, reasons } = gate(summary);
+  const sources = summary.sources.flatMap(({ name, format, records, used, rejected, events, notices }) => [
+    `  ${name}: ${format}, ${counted(records, 'record')} (${formatCount(used)} used, ${formatCount(records - used - rejected)} ignored, ${formatCount(rejected)} rejected), ${counted(events, 'event')}`,
+    ...notices
+      .slice(0, LISTED_LEADS)
+      .map(({ sentence, at }) => `    ${at ? `line ${at.line}: ` : ''}${sentence}`),
+  ]);
+  const violations = listed(
+    analysis,
+    summary.violated,
+    LISTED_VIOLATIONS,
+    (chain) => violatedAt[chain],
+    (chain) =>
+      chainClaims(analysis, chain, ['finding']).findings.flatMap((finding) =>
+        statementLines(finding, finding.stage),
+      ),
+  );
+  const leads = listed(
+    analysis,
+    summary.withLeads,
+    LISTED_LEADS,
+    (chain) => flags[chain] & HAS_LEAD,
+    (chain) => chainClaims(analysis, chain, ['lead']).leads.flatMap((lead) => statementLines(lead)),
+  );
+  const outcome = { 0: 'Passed: every chain is verified and complete', 1: 'Failed', 3: 'Quarantined' }[code];
+  return [
+    ...section('SOURCES', sources),
+    ...section(
+      'NOT READ',
+      problemLines(summary.sources).map((line) => `  ${line}`),
+    ),
+    ...section('VIOLATED', violations),
+    ...section('MISSING EVIDENCE (neither a pass nor an accusation)', gaps(summary)),
+    ...section('TELEMETRY FAULTS', faults(summary)),
+    ...section('LEADS (they prove nothing)', leads),
+    `${statusLine(summary)} · ${formatCount(summary.verified)} verified (profile ${summary.profile})`,
+    `${[outcome, reasons.join(', ')].filter(Boolean).join(': ')}.`,
+  ].map((line) => `${visible(line)}\n`);
+}

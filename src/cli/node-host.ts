@@ -1,0 +1,40 @@
+import { createHash } from 'node:crypto';
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { wrap } from 'comlink';
+import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
+import { chunks } from '../engine/ingest/bytes';
+import type { Host } from '../engine/ingest/host';
+import { type Thread, threadPool } from '../engine/ingest/pool';
+import { type ParserThread, runRemotely } from '../engine/ingest/thread';
+import { openHandle } from './file-bytes';
+
+/** Less input than this is done before another thread could start. */
+const WORTH_A_THREAD = 32 * 1024 * 1024;
+const MOST_THREADS = 8;
+
+function startParser(): Thread {
+  const script = 'parser.js';
+  const worker = new Worker(new URL(script, import.meta.url), {
+    resourceLimits: { maxYoungGenerationSizeMb: 96 },
+  });
+  const remote = wrap<ParserThread>(nodeEndpoint(worker));
+  return {
+    died: new Promise((_, reject) => worker.once('error', reject)),
+    run: (job, onProgress) => runRemotely(remote, job, onProgress),
+    stop: () => void worker.terminate(),
+  };
+}
+
+export const nodeHost: Host = {
+  open: openHandle,
+  async sha256(handle): Promise<string> {
+    const hash = createHash('sha256');
+    for await (const chunk of chunks(openHandle(handle))) hash.update(chunk);
+    return hash.digest('hex');
+  },
+  parsers: (bytes) =>
+    bytes < WORTH_A_THREAD
+      ? undefined
+      : threadPool(Math.min(MOST_THREADS, availableParallelism()), startParser),
+};

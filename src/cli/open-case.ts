@@ -1,0 +1,41 @@
+import type { Source } from '../engine/model/source';
+import { counted, visible } from '../engine/model/text';
+import { Workspace } from '../engine/workspace';
+import { collectInputs, readText } from './inputs';
+import { nodeHost } from './node-host';
+import type { EvidenceOptions } from './options';
+
+const LISTED_PROBLEMS = 10;
+
+/** Reads the files of a call. If none of them can be read, that is the call's error. */
+export async function openCase(paths: readonly string[], options: EvidenceOptions): Promise<Workspace> {
+  const workspace = new Workspace(nodeHost);
+  const { evidence } = workspace;
+  const [mappings, keys] = await Promise.all(
+    [options.mapping, options.key].map((files = []) => Promise.all(files.map(readText))),
+  );
+  evidence.options = { mappings, keys, zone: options.zone };
+  const sources = await evidence.add(await collectInputs(paths));
+  const isUnreadable = ({ error, records, size }: Source): boolean =>
+    error !== undefined && records === 0 && size > 0;
+  if (sources.length > 0 && sources.every(isUnreadable)) throw new Error(problemLines(sources).join('\n'));
+  return workspace;
+}
+
+/** What could not be read, as `file:line: cause`. */
+export function problemLines(sources: readonly Source[]): string[] {
+  return sources
+    .flatMap(({ name, error, problems, rejected }) => [
+      ...(error ? [`${name}: ${error}`] : []),
+      ...problems.slice(0, LISTED_PROBLEMS).map(({ line, cause }) => `${name}:${line}: ${cause}`),
+      ...(rejected > LISTED_PROBLEMS
+        ? [`${name}: ${counted(rejected - LISTED_PROBLEMS, 'more record')} rejected`]
+        : []),
+    ])
+    .map(visible);
+}
+
+/** For commands whose standard output is data. */
+export function warnOfProblems(sources: readonly Source[]): void {
+  for (const line of problemLines(sources)) process.stderr.write(`tracebind: ${line}\n`);
+}

@@ -1,0 +1,82 @@
+import { asText, type JsonObject } from '../../../model/json';
+import type { Location } from '../../../model/source';
+import { type Instant, parseTime } from '../../../model/time';
+
+/** What spans and log records share, whichever envelope held them. Ids are lower-case hex where they can be. */
+interface Signal {
+  readonly at: Location;
+  readonly traceId?: string;
+  readonly spanId?: string;
+  readonly attributes: JsonObject;
+  /** The attributes of the process that wrote it. Some envelopes give them after the record: ask when the file ends. */
+  readonly resource: () => JsonObject;
+}
+
+export interface SpanEvent {
+  readonly name: string;
+  readonly time?: Instant;
+  readonly attributes: JsonObject;
+}
+
+export interface Span extends Signal {
+  readonly spanId: string;
+  readonly parentId?: string;
+  readonly name: string;
+  readonly isServer: boolean;
+  readonly start?: Instant;
+  readonly end?: Instant;
+  /** Absent if it was left unset, which is no claim of success. */
+  readonly status?: 'ok' | 'error';
+  readonly statusMessage?: string;
+  readonly events: readonly SpanEvent[];
+  /** How many attributes, events and links the exporter says that it dropped. */
+  readonly dropped: number;
+}
+
+export interface LogRecord extends Signal {
+  readonly eventName?: string;
+  readonly body: unknown;
+  readonly time?: Instant;
+}
+
+export const TRACE_DIGITS = 32;
+export const SPAN_DIGITS = 16;
+
+const HEX = /^[\da-f]+$/i;
+const BASE64 = /^(?:[\w+/-]{22}==|[\w+/-]{11}=)$/;
+
+function hexDigits(id: string, digits: number): string | undefined {
+  // Hex is tried first, since it is also legal base64 and may be all decimal digits.
+  if (id.length <= digits && HEX.test(id)) return id.toLowerCase();
+  if (id.startsWith('0x') && HEX.test(id.slice(2))) return id.slice(2).toLowerCase();
+  if (/^\d+$/.test(id)) return BigInt(id).toString(16);
+  if (!BASE64.test(id)) return undefined;
+  const bytes = atob(id.replaceAll('-', '+').replaceAll('_', '/'));
+  return Array.from(bytes, (byte) => byte.charCodeAt(0).toString(16).padStart(2, '0')).join('');
+}
+
+/** An id as a `traceparent` spells it, from hex, base64 or decimal. Any other id is kept, and all zeros is none. */
+export function w3cId(value: unknown, digits: number): string | undefined {
+  const id = typeof value === 'number' ? value.toString(16) : asText(value);
+  if (id === undefined) return undefined;
+  const hex = hexDigits(id, digits);
+  if (hex === undefined) return id;
+  return /^0+$/.test(hex) ? undefined : hex.padStart(digits, '0');
+}
+
+/** An RFC 3339 or epoch time. Zero stands for none. */
+export function instant(value: unknown): Instant | undefined {
+  const text = asText(value);
+  return text === undefined || text === '0' ? undefined : parseTime(text);
+}
+
+/** Reads a status in any of its spellings: `2`, `STATUS_CODE_ERROR`, `StatusCode.ERROR`, `Error`. */
+export function spanStatus(code: unknown): Span['status'] {
+  const text = asText(code) ?? '';
+  return /^2$|error$/i.test(text) ? 'error' : /^1$|ok$/i.test(text) ? 'ok' : undefined;
+}
+
+export const isServerKind = (kind: unknown): boolean => /^2$|server$/i.test(asText(kind) ?? '');
+
+/** The place of a record without its content, which must not be kept alive. */
+export const placeOf = ({ line, offset, length }: Location): Location => ({ line, offset, length });

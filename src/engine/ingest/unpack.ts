@@ -19,32 +19,75 @@ const ZIP_BYTES = 2 ** 31 - 1;
 /** What an archiver or a file manager adds to a folder of its own accord. */
 export const CLUTTER = /(?:^|\/)(?:__MACOSX\/|\.git\/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/;
 
-const tooLarge = (): InputError =>
-  new InputError(`it unpacks to more than the limit of ${formatBytes(LIMITS.decompressedBytes)}`);
+/** Where unpacked bytes are put: in memory, unless the host has a disk to spare. */
+export interface Spool {
+  readonly limit: number;
+  append(bytes: Uint8Array): void;
+  close(): Handle;
+}
+
+export interface SpoolingHost extends Host {
+  spool?(): Spool;
+}
+
+function memorySpool(): Spool {
+  const parts: Blob[] = [];
+  return {
+    limit: LIMITS.decompressedBytes,
+    append: (bytes) => void parts.push(new Blob([bytes as Uint8Array<ArrayBuffer>])),
+    close: () => new Blob(parts),
+  };
+}
+
+const tooLarge = (limit: number = LIMITS.decompressedBytes): InputError =>
+  new InputError(`it unpacks to more than the limit of ${formatBytes(limit)}`);
+
+/** Writes what a file holds, piece by piece. */
+type Decoder = (file: Bytes, write: (bytes: Uint8Array) => void, signal?: AbortSignal) => Promise<void>;
+
+const gunzip: Decoder = async (file, write, signal) => {
+  const stream = new Gunzip(write);
+  for await (const chunk of chunks(file, 256 * 1024)) {
+    signal?.throwIfAborted();
+    stream.push(chunk);
+  }
+  stream.push(new Uint8Array(0), true);
+};
+
+const readParquet: Decoder = async (file, write, signal) => {
+  const { parquetLines } = await import('./parquet');
+  for await (const lines of parquetLines(file)) {
+    signal?.throwIfAborted();
+    write(lines);
+  }
+};
+
+const PACKINGS = [
+  { magic: '\x1f\x8b', name: 'gzip', decode: gunzip },
+  { magic: 'PAR1', name: 'Parquet', decode: readParquet },
+] as const;
 
 /** What was unpacked before any damage is kept. */
-async function gunzip(file: Bytes, signal?: AbortSignal): Promise<{ content: Blob; error?: string }> {
-  const parts: Blob[] = [];
+async function expand(
+  { name, decode }: (typeof PACKINGS)[number],
+  file: Bytes,
+  spool: Spool,
+  signal?: AbortSignal,
+): Promise<{ content: Handle; error?: string }> {
   let size = 0;
-  const stream = new Gunzip((part) => {
-    size += part.length;
-    if (size > LIMITS.decompressedBytes) throw tooLarge();
-    if (part.length > 0) parts.push(new Blob([part]));
-  });
+  const write = (bytes: Uint8Array): void => {
+    size += bytes.length;
+    if (size > spool.limit) throw tooLarge(spool.limit);
+    if (bytes.length > 0) spool.append(bytes);
+  };
   try {
-    for await (const chunk of chunks(file, 256 * 1024)) {
-      signal?.throwIfAborted();
-      stream.push(chunk);
-    }
-    stream.push(new Uint8Array(0), true);
+    await decode(file, write, signal);
   } catch (error) {
+    const content = spool.close();
     if (error instanceof InputError || signal?.aborted) throw error;
-    return {
-      content: new Blob(parts),
-      error: `the gzip data is damaged or cut off (${(error as Error).message})`,
-    };
+    return { content, error: `the ${name} data is damaged or cut off (${(error as Error).message})` };
   }
-  return { content: new Blob(parts) };
+  return { content: spool.close() };
 }
 
 async function unzip(file: Bytes): Promise<[string, Uint8Array<ArrayBuffer>][]> {
@@ -67,8 +110,13 @@ async function unzip(file: Bytes): Promise<[string, Uint8Array<ArrayBuffer>][]> 
   }
 }
 
-/** Opens gzip and zip, told by their first bytes. A zip's members become files of their own. */
-export async function unpack(input: Input, host: Host, signal?: AbortSignal, layer = 0): Promise<Unpacked[]> {
+/** Opens gzip, Parquet and zip, told by their first bytes. A zip's members become files of their own. */
+export async function unpack(
+  input: Input,
+  host: SpoolingHost,
+  signal?: AbortSignal,
+  layer = 0,
+): Promise<Unpacked[]> {
   const { name, handle } = input;
   const plain = { name, original: handle, content: handle };
   try {
@@ -77,7 +125,9 @@ export async function unpack(input: Input, host: Host, signal?: AbortSignal, lay
       throw new InputError(`it is larger than the limit of ${formatBytes(LIMITS.fileBytes)}`);
     }
     const magic = String.fromCharCode(...(await file.read(0, 4)));
-    if (magic.startsWith('\x1f\x8b')) return [{ ...plain, ...(await gunzip(file, signal)) }];
+    const packing = PACKINGS.find((packing) => magic.startsWith(packing.magic));
+    if (packing)
+      return [{ ...plain, ...(await expand(packing, file, host.spool?.() ?? memorySpool(), signal)) }];
     if (magic !== 'PK\x03\x04') return [plain];
     if (layer === MOST_LAYERS) throw new InputError(`zips may be nested at most ${MOST_LAYERS} deep`);
     const files: Unpacked[] = [];

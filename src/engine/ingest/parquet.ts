@@ -1,0 +1,108 @@
+import {
+  type AsyncBuffer,
+  type ParquetParsers,
+  parquetMetadataAsync,
+  parquetReadObjects,
+  parquetSchema,
+  type RowGroup,
+} from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { isObject, type JsonObject, tryParseJson } from '../model/json';
+import { JSON_COLUMNS, UNKNOWN_FIELDS } from '../model/parquet-layout';
+import { formatTime } from '../model/time';
+import type { Bytes } from './bytes';
+
+const ROWS_PER_BLOCK = 4096;
+const encoder = new TextEncoder();
+const strict = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+const hex = (bytes: Uint8Array): string =>
+  Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+
+/** Binary columns hold text as often as ids. What is not text is shown in hexadecimal, never garbled. */
+function textOrHex(bytes: Uint8Array): string {
+  try {
+    return strict.decode(bytes);
+  } catch {
+    return hex(bytes);
+  }
+}
+
+/** A time that no calendar holds, such as `infinity`, stays a number and is rejected with its row. */
+function timeText(nanos: bigint): string {
+  const ns = ((nanos % 1_000_000n) + 1_000_000n) % 1_000_000n;
+  const ms = Number((nanos - ns) / 1_000_000n);
+  return Math.abs(ms) <= 8.64e15 ? formatTime({ ms, ns: Number(ns) }) : String(nanos);
+}
+
+/** The library's own parsers make dates, which lose everything below a millisecond. */
+const parsers: Partial<ParquetParsers> = {
+  timestampFromMilliseconds: (millis) => timeText(millis * 1_000_000n),
+  timestampFromMicroseconds: (micros) => timeText(micros * 1000n),
+  timestampFromNanoseconds: timeText,
+  stringFromBytes: (bytes) => bytes && textOrHex(bytes),
+  jsonFromBytes: (bytes) => bytes && (tryParseJson(textOrHex(bytes)) ?? textOrHex(bytes)),
+};
+
+function plain(value: unknown): unknown {
+  if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (typeof value !== 'object' || value === null || value instanceof Date) return value;
+  if (value instanceof Uint8Array) return hex(value);
+  if (Array.isArray(value)) return value.map(plain);
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, plain(inner)]));
+}
+
+/** A null cell is a field that the event does not have. */
+function jsonLine(row: JsonObject): string {
+  const record: JsonObject = {};
+  for (const name in row) {
+    const value = row[name];
+    if (value === null || value === undefined) continue;
+    if (typeof value !== 'string') record[name] = plain(value);
+    else record[name] = JSON_COLUMNS.has(name) ? (tryParseJson(value) ?? value) : value;
+  }
+  const unknown = record[UNKNOWN_FIELDS];
+  if (!isObject(unknown)) return JSON.stringify(record);
+  const { [UNKNOWN_FIELDS]: _, ...known } = record;
+  return JSON.stringify({ ...known, ...unknown, ...known });
+}
+
+/** Plain columns that hold no value in a row group, which need not be decoded. */
+function emptyColumns({ columns, num_rows: rows }: RowGroup): Set<string> {
+  return new Set(
+    columns.flatMap(({ meta_data: chunk }) =>
+      chunk?.path_in_schema.length === 1 && chunk.statistics?.null_count === rows ? chunk.path_in_schema : [],
+    ),
+  );
+}
+
+/** A Parquet file as JSON Lines, a row group at a time. A row's number is its line. */
+export async function* parquetLines(bytes: Bytes): AsyncGenerator<Uint8Array> {
+  const file: AsyncBuffer = {
+    byteLength: bytes.size,
+    slice: async (start, end = bytes.size) => (await bytes.read(start, end)).slice().buffer,
+  };
+  const metadata = await parquetMetadataAsync(file);
+  const names = parquetSchema(metadata).children.map(({ element }) => element.name);
+  let rowStart = 0;
+  for (const group of metadata.row_groups) {
+    const empty = emptyColumns(group);
+    const used = names.filter((name) => !empty.has(name));
+    const rowEnd = rowStart + Number(group.num_rows);
+    const columns = used.length > 0 ? used : names;
+    const rows = await parquetReadObjects({
+      file,
+      metadata,
+      columns,
+      rowStart,
+      rowEnd,
+      compressors,
+      parsers,
+    });
+    for (let at = 0; at < rows.length; at += ROWS_PER_BLOCK) {
+      const lines = rows.slice(at, at + ROWS_PER_BLOCK).map(jsonLine);
+      yield encoder.encode(`${lines.join('\n')}\n`);
+    }
+    rowStart = rowEnd;
+  }
+}

@@ -1,5 +1,4 @@
-import type { SchemaElement } from 'hyparquet';
-import { ByteWriter, ParquetWriter } from 'hyparquet-writer';
+import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 import { unknownFields } from '../ingest/receipt';
 import { type Column, type ContractEvent, FIELD_NAMES, FIELDS, type Field } from '../model/contract';
 import { UNKNOWN_FIELDS } from '../model/parquet-layout';

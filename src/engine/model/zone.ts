@@ -14,7 +14,7 @@ const ABBREVIATIONS = new Map(Object.entries({
   AWST: [8], ACST: [9.5], ACDT: [10.5], AEST: [10], AEDT: [11], NZST: [12], NZDT: [13],
   HST: [-10], AKST: [-9], AKDT: [-8], PDT: [-7], MST: [-7], MDT: [-6], EST: [-5], EDT: [-4], ADT: [-3],
   NST: [-3.5], NDT: [-2.5],
-  AST: [-4, 3], BST: [1, 6], CDT: [-5, -4], CST: [-6, -5, 8], IST: [1, 2, 5.5], PST: [-8, 8],
+  AST: [-4, 3], BST: [1, 6], CDT: [-4, -5], CST: [-6, -5, 8], IST: [1, 2, 5.5], PST: [-8, 8],
 }));
 
 const ASK = 'give the zone with --zone, such as Europe/Berlin or +02:00';
@@ -43,8 +43,10 @@ function offsetOf(local: string, wall: number, named: string | undefined, given:
   }
   offsets ??= offsetsIn(given as string, wall);
   if (!offsets) throw new InputError(`the zone ${quote(given)} is unknown or ambiguous; ${ASK}`);
-  const fitting = offsets.length > 1 ? offsets.filter((offset) => meanings?.includes(offset / 60)) : offsets;
-  if (fitting.length === 1) return fitting[0];
+  if (offsets.length === 1) return offsets[0];
+  // In the hour that is repeated, the abbreviation tells summer time from winter time.
+  const meant = meanings?.find((hours) => offsets.includes(hours * 60));
+  if (meant !== undefined) return meant * 60;
   const problem = offsets.length === 0 ? 'does not exist' : 'occurs twice';
   throw new InputError(
     `the time ${quote(local)} ${problem} in its zone, where the clocks change; give an offset with --zone, such as +02:00`,

@@ -21,6 +21,7 @@ export function faultFinder(context: RuleContext): (chain: ChainView, found: Fau
   const [trace, action, imported, expectsDecision, parentId] = (
     ['trace_id', 'action_id', 'source_format', 'decision_expected', 'parent_id'] as const
   ).map((name) => table.column(name));
+  const bypassed = table.column('bypassed');
   const seesEdges = profile !== 'p0' && profile !== 'p1';
   const anyRepeats = folding.counts[REPEAT] > 0;
   const differs = (column: Int32Array, a: number, b: number): boolean =>
@@ -44,7 +45,8 @@ export function faultFinder(context: RuleContext): (chain: ChainView, found: Fau
     inEvent(decision, found);
     if (decision !== NONE) alongLink(linking.cause, decision, found);
     for (const tool of tools) {
-      if (decision === NONE && (!imported[tool] || expectsDecision[tool])) found('F1', tool, NONE);
+      const lacksDecision = decision === NONE && (!imported[tool] || expectsDecision[tool]);
+      if (lacksDecision || bypassed[tool]) found('F1', tool, NONE);
       alongLink(linking.cause, tool, found);
       alongLink(linking.prompt, tool, found);
       inEvent(tool, found);

@@ -122,6 +122,7 @@ const importFields = {
   unanswered: flag('p3', 'Tool: no result was recorded, so it is not known whether the call ran.'),
   ended_at: time('p3', 'Tool: when the result was recorded.'),
   decision_expected: flag('p0', 'Imported tool: its format records decisions, so a missing one is F1.'),
+  bypassed: flag('p3', 'Tool: it went ahead without a decision, so any decision on record was not applied.'),
   pending: word('p3', PENDING, 'Decision: it was passed on, and no answer is recorded.'),
   decided_by: word('p3', DECIDERS, 'Decision: who decided. A standing mode covers many calls.'),
   mode: text('p3', 'The standing permission mode.'),

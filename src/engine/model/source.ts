@@ -22,6 +22,10 @@ export interface Notice {
   readonly rule?: string;
   readonly sentence: string;
   readonly at?: Location;
+  /** The numbers in the sentence, by name, for views that tabulate them. */
+  readonly counts?: Readonly<Record<string, number>>;
+  /** The tools that a server lists. A server that was never called has no event to say so. */
+  readonly offers?: { readonly server: string; readonly tools: readonly string[] };
 }
 
 /** What became of a source's records: `records = used + the sum of ignored + rejected`. */

@@ -26,6 +26,7 @@ const SHARED: readonly Column[] = [
   'ended_at',
   'decision_expected',
   'decided_by',
+  'bypassed',
 ];
 
 /** Names a call by its id and, if the id is short, its session. */
@@ -159,7 +160,11 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
       }
       if (Number.isNaN(ms[primary])) [ms[primary], ns[primary]] = [ms[other], ns[other]];
     }
-    const answered = group.filter((row) => !unanswered[row]).sort((a, b) => nearness(b) - nearness(a));
+    const isOverruled = (row: number): boolean =>
+      role[row] === WORD.model && Boolean(columns.bypassed?.[primary]);
+    const answered = group
+      .filter((row) => !unanswered[row] && !isOverruled(row))
+      .sort((a, b) => nearness(b) - nearness(a));
     if (answered.length > 0 && format[primary]) {
       columns.status[primary] = columns.status[answered[0]];
       columns.unanswered[primary] = 0;

@@ -30,7 +30,10 @@ function checkOutcome(
   const dissenter = folding
     .behind(decision, WITNESS)
     .find((row) => outcome[row] && outcome[row] !== outcome[decision]);
-  if (dissenter !== undefined) {
+  if (table.column('bypassed')[folding.primaryOf(tool)]) {
+    const sentence = 'The agent went ahead without this decision, which came too late or was lost.';
+    say.unsure(() => ({ sentence, rows: [decision, tool], field: 'outcome' }));
+  } else if (dissenter !== undefined) {
     say.unsure(() => ({
       sentence: 'Two records of the decision give different outcomes.',
       rows: [decision, dissenter],

@@ -3,7 +3,7 @@ import { access, readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join, resolve, sep } from 'node:path';
 import { blob } from 'node:stream/consumers';
 import { decodeUtf8, type Input, NOT_UTF8 } from '../engine/ingest/bytes';
-import { CLUTTER } from '../engine/ingest/unpack';
+import { CLUTTER } from '../engine/ingest/clutter';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'there is no such file or folder',

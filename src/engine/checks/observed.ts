@@ -1,4 +1,4 @@
-import { ensure } from '../model/arrays';
+import { ensure, remembered } from '../model/arrays';
 import type { Observation } from '../model/contract';
 import type { EventTable } from '../model/table';
 import { visible } from '../model/text';
@@ -7,26 +7,20 @@ import type { Check, Claim, Rule, RuleInfo } from './rule';
 
 type ByRow = Map<number, Observation[]>;
 
-const indexes = new WeakMap<EventTable, Map<string, ByRow>>();
-
 /** Every observation in a table, by rule and row. */
-export function observationsByRule(table: EventTable): ReadonlyMap<string, ByRow> {
-  let index = indexes.get(table);
-  if (!index) {
-    index = new Map();
-    const column = table.rows.columns.observations;
-    const parsed = new Map<number, readonly Observation[]>();
-    for (let row = 0; column && row < table.size; row++) {
-      if (!column[row]) continue;
-      for (const observation of ensure(parsed, column[row], () => table.observations(row))) {
-        const byRow = ensure(index, observation.rule, () => new Map());
-        ensure(byRow, row, () => []).push(observation);
-      }
+export const observationsByRule = remembered((table: EventTable): ReadonlyMap<string, ByRow> => {
+  const index = new Map<string, ByRow>();
+  const column = table.rows.columns.observations;
+  const parsed = new Map<number, readonly Observation[]>();
+  for (let row = 0; column && row < table.size; row++) {
+    if (!column[row]) continue;
+    for (const observation of ensure(parsed, column[row], () => table.observations(row))) {
+      const byRow = ensure(index, observation.rule, () => new Map());
+      ensure(byRow, row, () => []).push(observation);
     }
-    indexes.set(table, index);
   }
   return index;
-}
+});
 
 /**
  * A rule whose answers the reader of a protocol works out and leaves on events as `observations`, so that they

@@ -67,8 +67,10 @@ export class Evidence {
     return this.inTurn(async () => {
       const files: Unpacked[] = [];
       for (const input of inputs) files.push(...(await unpack(input, this.host, control.signal)));
-      const numbered = files.map((file) => ({ file, id: this.nextId++ }));
-      return this.read(numbered, this.options, control);
+      const numbered = files.map((file, index) => ({ file, id: this.nextId + index }));
+      const sources = await this.read(numbered, this.options, control);
+      this.nextId += files.length;
+      return sources;
     });
   }
 

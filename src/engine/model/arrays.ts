@@ -42,3 +42,14 @@ export function bisect(length: number, test: (index: number) => boolean): number
   }
   return low;
 }
+
+/** Computes a value once for each object, and forgets it with the object. Later arguments must follow from it. */
+export function remembered<K extends object, A extends unknown[], V>(
+  compute: (key: K, ...rest: A) => V,
+): (key: K, ...rest: A) => V {
+  const values = new WeakMap<K, V>();
+  return (key, ...rest) => {
+    if (!values.has(key)) values.set(key, compute(key, ...rest));
+    return values.get(key) as V;
+  };
+}

@@ -160,12 +160,23 @@ export class EventTable {
 
   /** The first row with this key, or `NONE`. */
   rowOfKey(key: string): number {
-    const hash = Number.parseInt(key.slice(0, 8), 16) | 0;
+    return this.rowsOfKeys([key]).get(key) ?? NONE;
+  }
+
+  /** The first row with each key that is in the table. One pass finds them all. */
+  rowsOfKeys(keys: readonly string[]): Map<string, number> {
+    const rows = new Map<string, number>();
+    const wanted = new Set(keys);
+    const sieve = new Uint8Array(1 << 16);
+    const idHashes = new Set(keys.map((key) => Number.parseInt(key.slice(0, 8), 16) | 0));
+    for (const hash of idHashes) sieve[hash & 0xffff] = 1;
     const { hashes } = this.strings;
     const ids = this.column('event_id');
-    for (let row = 0; row < this.size; row++) {
-      if (hashes[ids[row]] === hash && this.key(row) === key) return row;
+    for (let row = 0; row < this.size && rows.size < wanted.size; row++) {
+      if (!sieve[hashes[ids[row]] & 0xffff] || !idHashes.has(hashes[ids[row]])) continue;
+      const key = this.key(row);
+      if (wanted.has(key) && !rows.has(key)) rows.set(key, row);
     }
-    return NONE;
+    return rows;
   }
 }

@@ -20,6 +20,11 @@ export class Members {
     return this.count(chain) > 0 ? this.rows[this.starts[chain]] : NONE;
   }
 
+  some(chain: number, test: (row: number) => boolean): boolean {
+    for (let at = this.starts[chain]; at < this.starts[chain + 1]; at++) if (test(this.rows[at])) return true;
+    return false;
+  }
+
   all(chain: number): number[] {
     const start = this.starts[chain];
     const end = this.starts[chain + 1];
@@ -53,6 +58,16 @@ export class Chains {
   /** Every event of a chain, in stage order. */
   rows(chain: number): number[] {
     return this.byStage.flatMap((members) => members.all(chain));
+  }
+
+  some(chain: number, test: (row: number) => boolean): boolean {
+    const { prompts, decisions, tools, effects } = this;
+    return (
+      tools.some(chain, test) ||
+      decisions.some(chain, test) ||
+      effects.some(chain, test) ||
+      prompts.some(chain, test)
+    );
   }
 
   /** The event that names the chain: its first tool event, if it has one. */

@@ -1,3 +1,4 @@
+import { remembered } from '../model/arrays';
 import type { EventTable } from '../model/table';
 import type { Profile } from '../model/words';
 import { mask } from '../profiles/mask';
@@ -20,18 +21,11 @@ export interface Folded {
   readonly cast: Cast;
 }
 
-const folded = new WeakMap<EventTable, Folded>();
-
-export function fold(recorded: EventTable): Folded {
-  let result = folded.get(recorded);
-  if (!result) {
-    const folding = new Folding(recorded.size);
-    foldRepeats(recorded, folding);
-    result = { table: foldWitnesses(recorded, folding), folding, cast: castOf(recorded, folding) };
-    folded.set(recorded, result);
-  }
-  return result;
-}
+export const fold = remembered((recorded: EventTable): Folded => {
+  const folding = new Folding(recorded.size);
+  foldRepeats(recorded, folding);
+  return { table: foldWitnesses(recorded, folding), folding, cast: castOf(recorded, folding) };
+});
 
 export interface Reconstruction {
   readonly scene: Scene;

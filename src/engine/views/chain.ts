@@ -2,9 +2,10 @@ import type { Analysis } from '../checks/analysis';
 import { ANSWER_BITS, BLOCKED, COMPLETE, RESTS_ON_ANALYST, stagesIn } from '../checks/judge';
 import type { Run } from '../checks/rule';
 import type { Basis, VotingKey } from '../model/bases';
-import type { ContractEvent } from '../model/contract';
+import type { ContractEvent, Field } from '../model/contract';
 import type { SourceRef } from '../model/source';
 import { ANSWERS, type Answer, NONE, type Profile, STAGES, type Stage, type Verdict } from '../model/words';
+import { visibleFields } from '../profiles/mask';
 import { REPEAT, VERSION, WITNESS } from '../reconstruct/folding';
 import type { Links } from '../reconstruct/links';
 import {
@@ -15,6 +16,7 @@ import {
   eventRef,
   type FaultSign,
 } from './claims';
+import { type ChainLabel, chainLabel } from './labels';
 
 export interface LinkDetail {
   readonly parent: EventRef;
@@ -50,6 +52,8 @@ export interface EventDetail extends RecordDetail {
 export interface ChainDetail extends ChainClaims {
   readonly id: string;
   readonly profile: Profile;
+  readonly visibleFields: readonly Field[];
+  readonly label: ChainLabel;
   readonly verdict: Verdict;
   readonly complete: boolean;
   /** It was refused, did not run, and has no applied write. */
@@ -109,6 +113,8 @@ export function describeChain(analysis: Analysis, chain: number): ChainDetail {
   return {
     id: analysis.chainId(chain),
     profile: analysis.profile,
+    visibleFields: visibleFields(analysis.profile),
+    label: chainLabel(analysis, chain),
     verdict: analysis.verdict(chain),
     complete: (flags & COMPLETE) !== 0,
     blocked: (flags & BLOCKED) !== 0,

@@ -1,0 +1,150 @@
+import type { Analysis } from '../checks/analysis';
+import { STAGE_BIT } from '../checks/judge';
+import { remembered } from '../model/arrays';
+import { compareText, counted, formatCount } from '../model/text';
+import { NONE, STAGES } from '../model/words';
+import { type ChainFilter, filtered } from './filter';
+import { type Graph, type GraphEdge, type GraphNode, nodeText } from './graph';
+
+/** With every edge between them, this many to a lane stay under 2,000 elements. */
+const DRAWN_PER_LANE = 24;
+const LINES = ['solid', 'dashed', 'dotted', 'none'] as const;
+const ABOUT = [
+  'joined by parent edges',
+  'some joined by shared ids',
+  'some joined by inference',
+  'with no link',
+];
+
+interface Lanes {
+  /** For each stage, its components' codes, the busiest first. */
+  readonly drawn: readonly number[][];
+  /** By row, the place of its component in its lane, or `DRAWN_PER_LANE` if that is not drawn. */
+  readonly place: Uint8Array;
+  readonly hidden: number;
+}
+
+/** From all events, so that a node keeps its place when the profile or the filter changes. */
+const lanesOf = remembered((table: Analysis['merged']): Lanes => {
+  const component = table.column('component');
+  const stage = table.column('stage');
+  const counts = new Int32Array(table.strings.size);
+  const place = new Uint8Array(table.size);
+  let hidden = 0;
+  const drawn = STAGES.map((_, index) => {
+    const codes: number[] = [];
+    for (let row = 0; row < table.size; row++)
+      if (stage[row] === index + 1 && counts[component[row]]++ === 0) codes.push(component[row]);
+    codes.sort((a, b) => counts[b] - counts[a] || table.strings.compare(a, b));
+    const kept = codes.slice(0, DRAWN_PER_LANE).sort(table.strings.compare.bind(table.strings));
+    for (const code of codes) counts[code] = DRAWN_PER_LANE;
+    for (const [at, code] of kept.entries()) counts[code] = at;
+    for (let row = 0; row < table.size; row++)
+      if (stage[row] === index + 1) place[row] = counts[component[row]];
+    for (const code of codes) counts[code] = 0;
+    hidden += codes.length - kept.length;
+    return kept;
+  });
+  return { drawn, place, hidden };
+});
+
+export function componentNames({ merged }: Analysis): string[] {
+  const codes = new Set(lanesOf(merged).drawn.flat().filter(Boolean));
+  return [...codes].map((code) => merged.strings.text(code)).sort(compareText);
+}
+
+const GHOST = DRAWN_PER_LANE + 1;
+const PLACES = GHOST + 1;
+
+/** Counts by node and by edge. A node is a lane and a place in it. */
+class Tallies {
+  readonly events = new Int32Array(STAGES.length * PLACES);
+  readonly violations = new Int32Array(STAGES.length * PLACES);
+  /** By the edge's end node and the place that it comes from. */
+  readonly links = new Int32Array(STAGES.length * PLACES * PLACES);
+  readonly brokenLinks = new Int32Array(STAGES.length * PLACES * PLACES);
+  readonly weakestLine = new Uint8Array(STAGES.length * PLACES * PLACES);
+
+  add(lane: number, place: number, from: number, line: number, isViolated: boolean): void {
+    const node = lane * PLACES + place;
+    this.events[node]++;
+    if (isViolated) this.violations[node]++;
+    if (from === NONE) return;
+    const edge = node * PLACES + from;
+    this.links[edge]++;
+    if (isViolated) this.brokenLinks[edge]++;
+    if (line > this.weakestLine[edge]) this.weakestLine[edge] = line;
+  }
+}
+
+function tally(analysis: Analysis, matches: Uint8Array, { place }: Lanes): Tallies {
+  const { chains, judgement, linking } = analysis;
+  const { cause } = linking;
+  const tallies = new Tallies();
+  const members = STAGES.map((stage) => chains.members(stage));
+  const bits = STAGES.map((stage) => STAGE_BIT[stage]);
+  for (let chain = 0; chain < matches.length; chain++) {
+    let from = NONE;
+    for (let lane = 0; matches[chain] && lane < STAGES.length; lane++) {
+      const row = members[lane].first(chain);
+      if (row === NONE && !(judgement.missing[chain] & bits[lane])) break;
+      const own = row === NONE ? GHOST : place[row];
+      const line =
+        row === NONE || cause.parent[row] === NONE ? 3 : cause.isEdge(row) ? 0 : cause.isFirm(row) ? 1 : 2;
+      tallies.add(lane, own, from, line, (judgement.violatedAt[chain] & bits[lane]) !== 0);
+      from = own;
+    }
+  }
+  return tallies;
+}
+
+/** The chains that pass a filter, by the components that they pass through. */
+export function overviewGraph(analysis: Analysis, filter: ChainFilter): Graph {
+  const { strings } = analysis.merged;
+  const lanes = lanesOf(analysis.merged);
+  const tallies = tally(analysis, filtered(analysis, filter), lanes);
+  const height = Math.max(...lanes.drawn.map((codes) => codes.length)) + 1;
+  const nodes: GraphNode[] = [];
+  const edges: GraphEdge[] = [];
+  STAGES.forEach((stage, lane) => {
+    const codes = lanes.drawn[lane];
+    for (let place = 0; place < PLACES; place++) {
+      const node = lane * PLACES + place;
+      if (tallies.events[node] === 0) continue;
+      const component = codes[place] ? strings.text(codes[place]) : undefined;
+      const violations = tallies.violations[node];
+      const name =
+        place === GHOST ? `no ${stage} receipt` : place === DRAWN_PER_LANE ? 'other components' : 'unnamed';
+      nodes.push({
+        id: `${stage}-${place}`,
+        stage,
+        row: place === GHOST ? height - (lanes.hidden > 0 ? 0 : 1) : place + (height - 1 - codes.length) / 2,
+        label: component === undefined ? name : nodeText(component),
+        detail:
+          counted(tallies.events[node], 'chain') + (violations > 0 ? ` · ${formatCount(violations)} ✕` : ''),
+        kind: place === GHOST ? 'ghost' : 'group',
+        violated: violations > 0,
+        component,
+      });
+      for (let from = 0; lane > 0 && from < PLACES; from++) {
+        const edge = node * PLACES + from;
+        if (tallies.links[edge] === 0) continue;
+        const broken = tallies.brokenLinks[edge];
+        edges.push({
+          id: `${stage}-${place}-${from}`,
+          from: `${STAGES[lane - 1]}-${from}`,
+          to: `${stage}-${place}`,
+          line: LINES[tallies.weakestLine[edge]],
+          label: broken > 0 ? `≠ ${formatCount(broken)}` : undefined,
+          about: `${counted(tallies.links[edge], 'chain')}, ${ABOUT[tallies.weakestLine[edge]]}`,
+          violated: broken > 0,
+        });
+      }
+    }
+  });
+  const leftOut =
+    lanes.hidden > 0
+      ? `${counted(lanes.hidden, 'less busy component')} are drawn together as “other components”.`
+      : undefined;
+  return { nodes, edges, leftOut };
+}

@@ -1,0 +1,11 @@
+import { lazy } from 'react';
+import type { Feature } from '../feature';
+import { drawnGraph, saveGraphPicture } from './drawn';
+
+export default {
+  tabs: [{ id: 'graph', title: 'Graph', order: 10, Component: lazy(() => import('./GraphView')) }],
+  commands: [
+    { title: 'Fit the graph', key: 'f', run: () => drawnGraph.current?.fit() },
+    { title: 'Save the graph as PNG', run: saveGraphPicture },
+  ],
+} satisfies Feature;

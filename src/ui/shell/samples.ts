@@ -1,0 +1,32 @@
+export interface Incident {
+  readonly title: string;
+  readonly story: string;
+  /** How it was made. */
+  readonly provenance: string;
+  /** Lower comes first. */
+  readonly order?: number;
+}
+
+export interface Sample extends Incident {
+  /** Each file's name and URL. */
+  readonly files: readonly (readonly [string, string])[];
+}
+
+const incidents = import.meta.glob<Incident>('/sample-traces/*/incident.json', {
+  eager: true,
+  import: 'default',
+});
+const urls = import.meta.glob<string>(['/sample-traces/*/**', '!**/incident.json', '!**/*.md'], {
+  eager: true,
+  query: '?url',
+  import: 'default',
+});
+
+/** Each folder of `sample-traces/` is one incident. */
+export const SAMPLES: readonly Sample[] = Object.entries(incidents)
+  .map(([path, incident]) => {
+    const folder = path.slice(0, -'incident.json'.length);
+    const own = Object.entries(urls).filter(([file]) => file.startsWith(folder));
+    return { ...incident, files: own.map(([file, url]) => [file.slice(folder.length), url] as const) };
+  })
+  .sort((a, b) => (a.order ?? 100) - (b.order ?? 100));

@@ -1,0 +1,128 @@
+import { proxy } from 'comlink';
+import { create } from 'zustand';
+import type { Input } from '../../engine/ingest/bytes';
+import type { ReadOptions } from '../../engine/ingest/format';
+import type { Progress } from '../../engine/ingest/load';
+import type { Source } from '../../engine/model/source';
+import { onWorkerDeath } from '../../worker/client';
+import { evidenceService } from '../queries/services';
+import { tell, tellFailure } from './alerts';
+import { BLANK_VIEW, setView } from './view';
+
+export interface CaseState {
+  readonly isOpen: boolean;
+  /** Counts the cases of this visit. A feature that keeps state for the case resets it when this changes. */
+  readonly generation: number;
+  /** Grows with every change that may alter an analysis. */
+  readonly revision: number;
+  /** Grows when the files or the way that they are read change. */
+  readonly evidenceRevision: number;
+  readonly importing?: Progress;
+  readonly readOptions: ReadOptions;
+}
+
+export const useCase = create<CaseState>(() => ({
+  isOpen: false,
+  generation: 0,
+  revision: 0,
+  evidenceRevision: 0,
+  readOptions: {},
+}));
+
+type Change = () => Promise<unknown>;
+
+/** Everything that was done to the worker's case, in order, so that a new worker can be brought to the same state. */
+const journal = new Map<unknown, Change>();
+
+function record(change: Change, key: unknown, touchesEvidence: boolean): void {
+  journal.delete(key);
+  journal.set(key, change);
+  useCase.setState(({ revision, evidenceRevision }) => ({
+    revision: revision + 1,
+    evidenceRevision: evidenceRevision + Number(touchesEvidence),
+  }));
+}
+
+/** Changes the worker's case, and refreshes every view. A later change with the same `key` supersedes this one. */
+export async function changeCase(change: Change, key: unknown = change): Promise<void> {
+  await change();
+  record(change, key, false);
+}
+
+/** Adds files to the case. Returns the new sources, or nothing if the import was cancelled or failed. */
+export async function addEvidence(inputs: readonly Input[]): Promise<Source[] | undefined> {
+  const { generation } = useCase.getState();
+  const totalBytes = inputs.reduce((sum, { handle }) => sum + handle.size, 0);
+  let isDone = false;
+  const show = (importing: Progress): void => void (isDone || useCase.setState({ importing }));
+  const add = (): Promise<Source[] | undefined> => evidenceService.add([...inputs], proxy(show));
+  show({ bytes: 0, totalBytes, events: 0, file: inputs[0]?.name ?? '' });
+  try {
+    const sources = await add();
+    if (!sources || generation !== useCase.getState().generation) {
+      tell('The import was cancelled. Nothing was added.');
+      return undefined;
+    }
+    record(add, add, true);
+    useCase.setState({ isOpen: true });
+    return sources;
+  } catch (error) {
+    tellFailure('import the files, so nothing was added', error);
+    return undefined;
+  } finally {
+    isDone = true;
+    useCase.setState({ importing: undefined });
+  }
+}
+
+export function cancelImport(): void {
+  void evidenceService.cancel();
+}
+
+export async function removeSource(sourceId: number): Promise<void> {
+  const remove = (): Promise<void> => evidenceService.remove(sourceId);
+  await remove();
+  record(remove, remove, true);
+}
+
+/** Changes the mappings, keys or zone, and reads these sources again. Throws if that fails. */
+export async function setReadOptions(changes: ReadOptions, sourceIds: readonly number[] = []): Promise<void> {
+  const reread = (): Promise<void> => evidenceService.reread(changes, [...sourceIds]);
+  await reread();
+  useCase.setState(({ readOptions }) => ({ readOptions: { ...readOptions, ...changes } }));
+  record(reread, reread, true);
+}
+
+export async function closeCase(): Promise<void> {
+  journal.clear();
+  useCase.setState(({ generation, revision }) => ({
+    isOpen: false,
+    generation: generation + 1,
+    revision: revision + 1,
+    readOptions: {},
+  }));
+  setView(BLANK_VIEW);
+  await evidenceService.clear();
+}
+
+let isRecovering = false;
+
+onWorkerDeath(async (death) => {
+  if (isRecovering) return;
+  isRecovering = true;
+  try {
+    for (const change of [...journal.values()]) await change();
+    useCase.setState(({ revision }) => ({ revision: revision + 1 }));
+    tell(
+      `${death.message}. It was started again${journal.size > 0 ? ', and the case is as it was' : ''}.`.replace(
+        /^t/,
+        'T',
+      ),
+      'error',
+    );
+  } catch (error) {
+    tellFailure('start the analysis again; reload the page', error);
+  } finally {
+    isRecovering = false;
+  }
+});

@@ -1,0 +1,59 @@
+import { FIELD_NAMES } from '../../../model/contract';
+import { type JsonObject, tryParseJson } from '../../../model/json';
+import { STAGES } from '../../../model/words';
+import type { Output, TextFormat, TextReader } from '../../format';
+import { contract } from '../contract';
+import { CsvReader, columnKey, findHeader, type HeaderTest, type RowReader } from './csv';
+import { COARSE_TIMES, DateReader } from './dates';
+import { cellText, valueReader } from './values';
+
+const FIELD_BY_KEY = new Map(FIELD_NAMES.map((field) => [columnKey(field), field]));
+
+const isHeader: HeaderTest = (names) => {
+  const keys = names.map(columnKey);
+  return keys.includes('stage') && keys.includes('eventid');
+};
+
+const STAGE_CELL = new RegExp(String.raw`(?:^|[,;\t|]) *"?(?:${STAGES.join('|')})"? *(?:[,;\t|]|$)`, 'i');
+
+function detect(lines: readonly string[]): number {
+  const header = findHeader(lines, isHeader);
+  if (!header) return 0;
+  if (lines.slice(header.index + 1).some((line) => STAGE_CELL.test(line))) return 1;
+  return header.names.map(columnKey).includes('schemaversion') ? 0.5 : 0;
+}
+
+function rowReader(names: readonly string[], out: Output, dates: DateReader): RowReader {
+  const columns = names.map((name): [string, (text: string) => unknown] => {
+    const field = FIELD_BY_KEY.get(columnKey(name));
+    if (field) return [field, valueReader(field, dates, true)];
+    if (columnKey(name) === 'witnesses') return ['witnesses', (text) => tryParseJson(text) ?? text];
+    return [name, (text) => text];
+  });
+  return (cells, at) => {
+    const event: JsonObject = {};
+    for (let index = 0; index < columns.length; index++) {
+      const text = cellText(cells[index]);
+      if (text !== undefined) event[columns[index][0]] = columns[index][1](text);
+    }
+    out.receipt(at, event);
+    return undefined;
+  };
+}
+
+export const contractCsv: TextFormat = {
+  id: 'contract-csv',
+  title: 'Evidence Contract receipts in CSV',
+  foundAt: 'Saved from a spreadsheet or a database, with the names of the fields as the header.',
+  carries: STAGES,
+  proves: contract.proves,
+  cannotProve: contract.cannotProve,
+  framing: 'text',
+  detect,
+  open(out, { zone }): TextReader {
+    const dates = new DateReader(zone);
+    return Object.assign(new CsvReader(isHeader, (names) => rowReader(names, out, dates)), {
+      finish: () => dates.isCoarse && out.notice({ sentence: COARSE_TIMES }),
+    });
+  },
+};

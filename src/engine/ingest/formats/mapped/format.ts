@@ -1,0 +1,145 @@
+import { isObject, type JsonObject } from '../../../model/json';
+import { STAGES } from '../../../model/words';
+import {
+  type Format,
+  type FormatInfo,
+  type Ignored,
+  type JsonFormat,
+  type JsonReader,
+  share,
+  type TextFormat,
+  type TextReader,
+} from '../../format';
+import { CsvReader, columnKey, findHeader, type HeaderTest, type RowReader } from './csv';
+import { isStateless, type Reading, RecordMapper } from './events';
+import { lineParser } from './lines';
+import { type Getter, OUTER, opened, pathGetter, pathsOf, whereTest } from './paths';
+import type { Mapping } from './schema';
+import { cellText } from './values';
+
+/** Surer than any reader that goes by the look of a file, and less sure than the contract's. */
+const ANALYST_IS_SURE = 0.95;
+
+type Reader<F extends Format> = Omit<F, keyof FormatInfo>;
+
+/** Whether a record shows that its file is one that the mapping is for. */
+function fitTest({ requires, where }: Mapping): Getter<boolean> {
+  return whereTest([...requires.map((path) => ({ path, exists: true })), ...(where ?? [])]);
+}
+
+function confidence<T>({ isShipped }: Reading, items: readonly T[], fits: (item: T) => boolean): number {
+  // A shipped mapping yields to a reader that was written for the file and is as sure of it.
+  if (isShipped) return share(items, fits) * 0.9;
+  return items.some(fits) ? ANALYST_IS_SURE : 0;
+}
+
+function nestedIn(value: unknown, steps: readonly Getter[]): JsonObject[] {
+  const inner = opened(value);
+  if (Array.isArray(inner)) return inner.flatMap((item) => nestedIn(item, steps));
+  if (!isObject(inner)) return [];
+  return steps.length === 0 ? [inner] : nestedIn(steps[0](inner), steps.slice(1));
+}
+
+function jsonReader(reading: Reading): Reader<JsonFormat> {
+  const { mapping } = reading;
+  const fits = fitTest(mapping);
+  // Streamed records come before the members that follow their list, so a mapping that needs those reads it whole.
+  const isWhole = pathsOf(mapping).some((path) => path.startsWith(OUTER));
+  const steps = mapping.records?.split('.').map(pathGetter) ?? [];
+  const recordsOf = (value: JsonObject): JsonObject[] => (isWhole ? nestedIn(value, steps) : [value]);
+  return {
+    framing: 'json',
+    stateless: isStateless(mapping),
+    containers: mapping.records && !isWhole ? [mapping.records] : undefined,
+    detect: (records) =>
+      confidence(reading, records, ({ value }) => recordsOf(value).some((record) => fits(record, value))),
+    open(out, { zone }): JsonReader {
+      const mapper = new RecordMapper(reading, out, zone);
+      return {
+        read: (record) => mapper.read(record, recordsOf(record.value), record.value),
+        finish: () => mapper.finish(),
+      };
+    },
+  };
+}
+
+/** `a.b.c` may be a column, or lead into the JSON in column `a` or `a.b`. */
+function columnsOf(path: string): string[] {
+  return path.split('.').map((_, index, segments) => segments.slice(0, index + 1).join('.'));
+}
+
+export function rowRecord(
+  cells: readonly string[],
+  columns: readonly { name: string; index: number }[],
+): JsonObject {
+  const record: JsonObject = {};
+  for (const { name, index } of columns) record[name] = cellText(cells[index]);
+  return record;
+}
+
+function csvReader(reading: Reading): Reader<TextFormat> {
+  const { mapping, isShipped } = reading;
+  const required = mapping.requires.map((path) => columnsOf(path).map(columnKey));
+  const wanted = [...new Set(pathsOf(mapping).flatMap(columnsOf))];
+  const isHeader: HeaderTest = (names) => {
+    const keys = new Set(names.map(columnKey));
+    return required.every((choices) => choices.some((key) => keys.has(key)));
+  };
+  return {
+    framing: 'text',
+    detect: (lines) => (findHeader(lines, isHeader) ? (isShipped ? 0.8 : ANALYST_IS_SURE) : 0),
+    open(out, { zone }): TextReader {
+      const mapper = new RecordMapper(reading, out, zone);
+      const begin = (names: readonly string[]): RowReader => {
+        const keys = names.map(columnKey);
+        const columns = wanted
+          .map((name) => ({ name, index: keys.indexOf(columnKey(name)) }))
+          .filter(({ index }) => index >= 0);
+        return (cells, at) => mapper.read(at, [rowRecord(cells, columns)]);
+      };
+      return Object.assign(new CsvReader(isHeader, begin), { finish: () => mapper.finish() });
+    },
+  };
+}
+
+function textReader(reading: Reading): Reader<TextFormat> {
+  const { mapping } = reading;
+  const parse = lineParser(mapping.line ?? '');
+  const fits = fitTest(mapping);
+  return {
+    framing: 'text',
+    stateless: isStateless(mapping),
+    // A JSON record may quote such a line, as a transcript does when an agent reads the log.
+    detect: (lines) =>
+      confidence(reading, lines, (line) => !/^\s*[{"]/.test(line) && fits(parse(line) ?? {})),
+    open(out, { zone }): TextReader {
+      const mapper = new RecordMapper(reading, out, zone);
+      return {
+        read(line): Ignored {
+          const record = parse(line.text);
+          return record ? mapper.read(line, [record]) : 'another kind of line';
+        },
+        finish: () => mapper.finish(),
+      };
+    },
+  };
+}
+
+const READERS = { json: jsonReader, csv: csvReader, text: textReader };
+
+/** Starts the format id of an analyst's mapping. The mapping's name follows. */
+export const MAPPED_PREFIX = 'mapping:';
+
+export function mappingFormat(mapping: Mapping, isShipped = false): Format {
+  const { name, about = {}, input, events } = mapping;
+  const id = isShipped ? name : MAPPED_PREFIX + name;
+  return {
+    id,
+    title: about.title ?? `Mapped log “${name}”`,
+    foundAt: about.found_at ?? "Read through the analyst's field mapping.",
+    carries: STAGES.filter((stage) => events.some((event) => event.stage === stage)),
+    proves: about.proves ?? 'What its mapped fields record.',
+    cannotProve: about.cannot_prove ?? 'That the mapping reads each field as its producer meant it.',
+    ...READERS[input]({ id, mapping, isShipped }),
+  };
+}

@@ -1,0 +1,166 @@
+import { asText, type JsonObject } from '../../../../model/json';
+import { InputError } from '../../../../model/limits';
+import {
+  type Ignored,
+  type JsonFormat,
+  type JsonReader,
+  share,
+  type TextFormat,
+  type TextReader,
+  type TextRecord,
+} from '../../../format';
+import { cellsOf } from './csv';
+import { type Message, Sessions } from './sessions';
+
+const LEVEL =
+  /(?<![A-Z])(LOG|ERROR|STATEMENT|DETAIL|HINT|CONTEXT|WARNING|NOTICE|INFO|FATAL|PANIC|QUERY|LOCATION|DEBUG\d?): {2}(?:[0-9A-Z]{5}: (?<!AUDIT: ))?/;
+const TIME = /(\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?)(?: ?([A-Z]{1,5}\b|[+-]\d\d(?::?\d\d)?))?/;
+const CSV_START = /^"?\d{4}-\d\d-\d\d[ T][^,;\t]{8,30}([,;\t])/;
+const SESSION_ID = /^[0-9a-f]+\.[0-9a-f]+$/;
+
+const INFO = {
+  carries: ['effect'],
+  proves: 'Which statements the server ran, and which failed or were rolled back.',
+  cannotProve:
+    'How many rows changed, who is behind a pooled connection, or what a function did. A rollback is seen only if transaction statements are logged.',
+} as const;
+
+const known = (value: string | undefined): string | undefined =>
+  value === '[unknown]' || value === '' ? undefined : value;
+
+/** `log_line_prefix` is the operator's choice, so each part is looked for and none is required. */
+function textMessage({ text, line, offset, length }: TextRecord): Message {
+  const level = LEVEL.exec(text);
+  if (!level) throw new InputError('the line has no PostgreSQL log level, such as "LOG:"');
+  const prefix = text.slice(0, level.index);
+  const time = TIME.exec(prefix);
+  const isNamed = prefix.includes('=');
+  const pair = prefix.includes('@') && !isNamed ? /(?<![^\s:])([^\s:@]*)@([^\s:]*)/.exec(prefix) : undefined;
+  const named = (key: RegExp): string | undefined => (isNamed ? key.exec(prefix)?.[1] : undefined);
+  return {
+    at: { line, offset, length },
+    time: time?.[1],
+    zone: time?.[2],
+    session: /\[(\d+)(?:-\d+)?\]/.exec(prefix)?.[1] ?? named(/\b(?:pid|session)=([\w.]+)/) ?? '',
+    user: known(pair?.[1] ?? named(/\buser=([^,\s]*)/)),
+    database: known(pair?.[2] ?? named(/\b(?:db|database)=([^,\s]*)/)),
+    application: known(named(/\bapp(?:lication)?=([^,]*)/)?.trim()),
+    level: level[1],
+    // The server puts a tab after each line end inside a message.
+    text: text.slice(level.index + level[0].length).replaceAll('\n\t', '\n'),
+  };
+}
+
+export const postgresText: TextFormat = {
+  id: 'postgresql',
+  title: 'PostgreSQL log, with pgaudit',
+  foundAt:
+    "The server's `log` folder or standard error, with `log_statement`, `log_min_duration_statement` or pgaudit on.",
+  ...INFO,
+  framing: 'text',
+  detect: (lines) =>
+    share(lines, (line) => {
+      const level = LEVEL.exec(line.slice(0, 400));
+      return level !== null && /^(?:LOG|STATEMENT)$/.test(level[1]) && !/^\s*[{"]/.test(line);
+    }),
+  open(out, { zone }): TextReader {
+    const sessions = new Sessions(out, zone);
+    return {
+      continues: (line) => line[0] === '\t' || (line[0] === ' ' && !LEVEL.test(line)),
+      read: (record) => sessions.read(textMessage(record)),
+      finish: () => sessions.finish(),
+    };
+  },
+};
+
+/** The structured logs put in one record what the text log spreads over several lines. */
+function readWhole(sessions: Sessions, message: Message, detail?: string, statement?: string): Ignored {
+  const ignored = sessions.read(message);
+  if (ignored === undefined && detail) sessions.read({ ...message, level: 'DETAIL', text: detail });
+  if (ignored === undefined && statement) sessions.read({ ...message, level: 'STATEMENT', text: statement });
+  return ignored;
+}
+
+function csvCells(text: string): string[] {
+  const delimiter = CSV_START.exec(text)?.[1];
+  return delimiter ? cellsOf(text, delimiter) : [];
+}
+
+const isCsvRecord = (cells: readonly string[]): boolean => cells.length >= 14 && SESSION_ID.test(cells[5]);
+
+export const postgresCsv: TextFormat = {
+  id: 'postgresql-csv',
+  title: 'PostgreSQL CSV log, with pgaudit',
+  foundAt: "The server's `log` folder, with `log_destination = 'csvlog'`.",
+  ...INFO,
+  framing: 'text',
+  detect: (lines) => (lines.slice(0, 200).some((line) => isCsvRecord(csvCells(line))) ? 0.92 : 0),
+  open(out, { zone }): TextReader {
+    const sessions = new Sessions(out, zone);
+    let isInQuotes = false;
+    return {
+      continues(line): boolean {
+        // A record that was cut off inside a quoted cell must not swallow the rest of the file.
+        const continues = isInQuotes && !isCsvRecord(csvCells(line));
+        isInQuotes = continues;
+        for (let at = line.indexOf('"'); at >= 0; at = line.indexOf('"', at + 1)) isInQuotes = !isInQuotes;
+        return continues;
+      },
+      read({ text, line, offset, length }): Ignored {
+        const cells = csvCells(text);
+        if (!isCsvRecord(cells) || cells.length < 22) {
+          if (/^(?:"?log_time\b|sep=.$|[,;\t"]*$)/i.test(text)) return 'a header or an empty row';
+          throw new InputError('the record lacks the time or the columns of a PostgreSQL CSV log');
+        }
+        const time = TIME.exec(cells[0]);
+        const message: Message = {
+          at: { line, offset, length },
+          time: time?.[1] ?? cells[0],
+          zone: time?.[2],
+          session: cells[5],
+          user: known(cells[1]),
+          database: known(cells[2]),
+          application: known(cells[22]),
+          level: cells[11],
+          text: cells[13],
+        };
+        return readWhole(sessions, message, cells[14], cells[19]);
+      },
+      finish: () => sessions.finish(),
+    };
+  },
+};
+
+const isJsonRecord = (value: JsonObject): boolean =>
+  typeof value.error_severity === 'string' && typeof value.message === 'string';
+
+export const postgresJson: JsonFormat = {
+  id: 'postgresql-json',
+  title: 'PostgreSQL JSON log, with pgaudit',
+  foundAt: "The server's `log` folder, with `log_destination = 'jsonlog'`.",
+  ...INFO,
+  framing: 'json',
+  detect: (records) => share(records, ({ value }) => isJsonRecord(value)),
+  open(out, { zone }): JsonReader {
+    const sessions = new Sessions(out, zone);
+    return {
+      read({ value, line, offset, length }): Ignored {
+        if (!isJsonRecord(value)) throw new InputError('the record lacks error_severity or message');
+        const time = TIME.exec(asText(value.timestamp) ?? '');
+        const message: Message = {
+          at: { line, offset, length },
+          time: time?.[1],
+          zone: time?.[2],
+          session: asText(value.session_id ?? value.pid) ?? '',
+          user: asText(value.user),
+          database: asText(value.dbname),
+          application: asText(value.application_name),
+          level: value.error_severity as string,
+          text: value.message as string,
+        };
+        return readWhole(sessions, message, asText(value.detail), asText(value.statement));
+      },
+      finish: () => sessions.finish(),
+    };
+  },
+};

@@ -1,0 +1,113 @@
+/** What a logged statement, or a string of several, does. */
+export interface Statement {
+  /** The verb of the first write, else of the first statement. */
+  verb: string;
+  writes: boolean;
+  target?: string;
+  privilege?: 'delete' | 'execute';
+  /** Its last word on the transaction. */
+  control?: 'begin' | 'commit' | 'rollback' | 'savepoint' | 'rollback to';
+  savepoint?: string;
+  /** It has `$1` and the like, so its text does not say all that it did. */
+  hasParameters: boolean;
+  comments: string;
+}
+
+const LITERAL_OR_COMMENT =
+  /"[^"]*"|\b[eE]'[^'\\]*(?:\\.[^'\\]*)*'?|'[^']*'?|--[^\n]*|\/\*.*?(?:\*\/|$)|\$([a-zA-Z_]\w*|)\$.*?(?:\$\1\$|$)/gs;
+const NAME = String.raw`((?:"[^"]+"|[\p{L}\w$]+)(?:\.(?:"[^"]+"|[\p{L}\w$]+))*)`;
+const after = (words: string): RegExp => new RegExp(String.raw`${words}\s+(?:only\s+)?${NAME}`, 'iu');
+const FROM = after(String.raw`\bfrom`);
+const INTO = after(String.raw`\binto(?:\s+(?:temp|temporary|unlogged|table)\b)*`);
+const OBJECT = after(
+  String.raw`\b(?:table|index|view|schema|database|sequence|function|procedure|role|user|extension|trigger|type|policy)(?:\s+concurrently)?(?:\s+if(?:\s+not)?\s+exists)?`,
+);
+const TARGETS = new Map([
+  ['SELECT', FROM],
+  ['DELETE', FROM],
+  ['INSERT', INTO],
+  ['MERGE', INTO],
+  ['UPDATE', after('update')],
+  ['COPY', after('copy')],
+  ['CALL', after('call')],
+  ['TRUNCATE', after(String.raw`truncate(?:\s+table)?`)],
+  ...['GRANT', 'REVOKE'].map(
+    (verb) => [verb, after(String.raw`\bon(?:\s+(?:table|schema|database)\b)?`)] as const,
+  ),
+  ...['CREATE', 'ALTER', 'DROP', 'COMMENT', 'REFRESH'].map((verb) => [verb, OBJECT] as const),
+]);
+const WRITES = new Set(
+  'INSERT UPDATE DELETE MERGE TRUNCATE CREATE ALTER DROP GRANT REVOKE COMMENT REFRESH REASSIGN IMPORT SECURITY CALL DO EXECUTE'.split(
+    ' ',
+  ),
+);
+const CONTROLS = new Map<string, Statement['control']>([
+  ['BEGIN', 'begin'],
+  ['START', 'begin'],
+  ['COMMIT', 'commit'],
+  ['END', 'commit'],
+  ['ROLLBACK', 'rollback'],
+  ['ABORT', 'rollback'],
+  ['SAVEPOINT', 'savepoint'],
+]);
+const INNER_WRITE = /\b(?:insert\s+into|delete\s+from|merge\s+into|update(?=\s+(?:\S+\s+){1,4}set\b))/i;
+
+function readOne(code: string): Pick<Statement, 'verb' | 'writes' | 'target'> {
+  const verb = /[a-z]+/i.exec(code)?.[0].toUpperCase() ?? '';
+  if (verb === 'WITH' || (verb === 'EXPLAIN' && /\banaly[sz]e\b/i.test(code))) {
+    const inner = code.search(INNER_WRITE);
+    if (inner >= 0) return readOne(code.slice(inner));
+    return { verb: verb === 'WITH' ? 'SELECT' : verb, writes: false, target: FROM.exec(code)?.[1] };
+  }
+  const made = verb === 'SELECT' ? INTO.exec(code)?.[1] : undefined;
+  if (made) return { verb: 'SELECT INTO', writes: true, target: made };
+  const isCopyIn = verb === 'COPY' && /^\s*copy\s+[^\s(]+\s*(?:\([^)]*\)\s*)?from\b/i.test(code);
+  return { verb, writes: isCopyIn || WRITES.has(verb), target: TARGETS.get(verb)?.exec(code)?.[1] };
+}
+
+/** Reads verbs and names, not grammar: a function that writes from inside a SELECT goes unseen. */
+export function readStatement(sql: string): Statement {
+  let comments = '';
+  const code = sql.replace(LITERAL_OR_COMMENT, (token) => {
+    if (token[0] === '"') return token;
+    if (token[0] !== '-' && token[0] !== '/') return "''";
+    comments += `${token} `;
+    return ' ';
+  });
+  const whole: Statement = {
+    verb: '',
+    writes: false,
+    target: undefined,
+    privilege: undefined,
+    control: undefined,
+    hasParameters: /\$\d/.test(code),
+    comments,
+  };
+  for (const part of code.split(';')) {
+    if (part === '') continue;
+    const { verb, writes, target } = readOne(part);
+    if (whole.verb === '' || (writes && !whole.writes)) {
+      whole.verb = verb;
+      whole.writes = writes;
+      whole.target = target;
+    }
+    if (verb === 'DELETE' || verb === 'DROP' || verb === 'TRUNCATE') whole.privilege ??= 'delete';
+    if (verb === 'COPY' && /\b(?:to|from)\s+program\b/i.test(part)) whole.privilege = 'execute';
+    const control = CONTROLS.get(verb);
+    if (!control) continue;
+    whole.control = control === 'rollback' && /\bto\b/i.test(part) ? 'rollback to' : control;
+    whole.savepoint = part.trim().split(/\s/).at(-1)?.toLowerCase();
+  }
+  return whole;
+}
+
+/** A role's password, a user mapping's secret, and the password in a connection string or URL. */
+const SECRET =
+  /(\b(?:password|secret\w*)\s*=?\s*)(?:e?'(?:[^'\\]|''|\\.)*'|\$(\w*)\$.*?\$\2\$)|(\bpassword=)[^\s']+|(:\/\/[^\s:/@']+:)[^\s@']+(?=@)/gis;
+
+export function withoutSecrets(sql: string): string {
+  if (!/password|secret|:\/\//i.test(sql)) return sql;
+  return sql.replace(SECRET, (_all, quoted, _tag, pair, url) =>
+    quoted ? `${quoted}'…'` : `${pair ?? url}…`,
+  );
+}

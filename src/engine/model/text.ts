@@ -28,8 +28,13 @@ export function quote(text: string | undefined): string {
 export function quotePair(a: string, b: string): [string, string] {
   let same = 0;
   while (same < a.length && a[same] === b[same]) same++;
-  if (same < 100) return [quote(a), quote(b)];
-  return [quote(`…${a.slice(same - 40)}`), quote(`…${b.slice(same - 40)}`)];
+  const shown = (text: string, other: string): string => {
+    const quoted = quote(same < 100 ? text : `…${text.slice(same - 40)}`);
+    // Two values can look the same and differ, so a foreign letter in place of a plain one is named.
+    const isOdd = text.charCodeAt(same) > 127 && other.charCodeAt(same) < 128 && !isInvisible(text[same]);
+    return isOdd ? `${quoted} (with ${codePointLabel(text.slice(same, same + 2))})` : quoted;
+  };
+  return [shown(a, b), shown(b, a)];
 }
 
 export function formatCount(count: number): string {

@@ -45,7 +45,7 @@ const ROWS: readonly RowSpec[] = [
   { label: 'capabilities', fields: on('capabilities', ['decision', 'tool']) },
   { label: 'depth', fields: on('delegation_depth', ['decision', 'tool']) },
   { label: 'idempotency', fields: on('idempotency_key', BOUND) },
-  { label: 'access', fields: on('access', ['tool', 'effect']) },
+  { label: 'access', fields: on('access', ['effect']) },
   { label: 'decided by', fields: { decision: 'decided_by' } },
   { label: 'mode', fields: on('mode', ['decision', 'tool']) },
   { label: 'memory owner', fields: { prompt: 'memory_owner' } },

@@ -37,9 +37,13 @@ export function naturalHeight(graph: Graph): number {
   return LANE_HEAD + 12 + rowCount(graph) * ROW_HEIGHT;
 }
 
-const nodeWidthIn = (width: number): number => Math.max(72, Math.min(150, width / 4 - 76));
+const nodeWidthIn = (width: number): number => Math.max(64, Math.min(156, (width / 4) * 0.68));
 
-function elements(graph: Graph, width: number, fontSize: number): ElementDefinition[] {
+/** Rows move closer together before any leaves the box. */
+const rowHeightIn = (height: number, graph: Graph): number =>
+  Math.max(NODE_HEIGHT + 6, Math.min(ROW_HEIGHT, (height - 6) / rowCount(graph)));
+
+function elements(graph: Graph, width: number, height: number, fontSize: number): ElementDefinition[] {
   const characters = Math.floor(nodeWidthIn(width) / (fontSize * 0.56));
   const lanes = new Map(graph.nodes.map(({ id, stage }) => [id, STAGES.indexOf(stage)]));
   const nodes = graph.nodes.map(({ id, stage, row, label, detail, kind, violated, eventKey }) => {
@@ -51,14 +55,22 @@ function elements(graph: Graph, width: number, fontSize: number): ElementDefinit
     return {
       data: { id, eventKey, text },
       classes: [kind, violated ? 'violated' : ''],
-      position: { x: ((STAGES.indexOf(stage) + 0.5) * width) / 4, y: (row + 0.5) * ROW_HEIGHT },
+      position: {
+        x: ((STAGES.indexOf(stage) + 0.5) * width) / 4,
+        y: (row + 0.5) * rowHeightIn(height, graph),
+      },
     };
   });
   const edges = graph.edges.map(({ id, from, to, line, label, violated }) => {
     const span = (lanes.get(to) ?? 0) - (lanes.get(from) ?? 0);
     return {
       data: { id, source: from, target: to, ...(label ? { text: label } : {}) },
-      classes: [line, violated ? 'violated' : '', span > 1 ? 'skips' : span < 1 ? 'back' : ''],
+      classes: [
+        line,
+        violated ? 'violated' : '',
+        span > 1 ? 'skips' : span < 1 ? 'back' : '',
+        /[a-z]/.test(label ?? '') ? 'wordy' : '',
+      ],
     };
   });
   return [...nodes, ...edges];
@@ -66,7 +78,10 @@ function elements(graph: Graph, width: number, fontSize: number): ElementDefinit
 
 /** Lanes stay where they are: a graph taller than its box is panned, never shrunk. */
 function resetView(cy: Core, graph: Graph): void {
-  cy.viewport({ zoom: 1, pan: { x: 0, y: Math.max(6, (cy.height() - rowCount(graph) * ROW_HEIGHT) / 2) } });
+  cy.viewport({
+    zoom: 1,
+    pan: { x: 0, y: Math.max(0, (cy.height() - rowCount(graph) * rowHeightIn(cy.height(), graph)) / 2) },
+  });
 }
 
 /** A graph in the four fixed lanes, drawn by Cytoscape. It fills its parent. */
@@ -90,6 +105,8 @@ export function LaneGraph({
     const container = canvas.current as HTMLDivElement;
     const made = cytoscape({
       container,
+      // Text on a canvas is blurred at one device pixel to the pixel.
+      pixelRatio: Math.max(2, devicePixelRatio),
       autoungrabify: true,
       autounselectify: true,
       minZoom: 0.2,
@@ -122,7 +139,7 @@ export function LaneGraph({
     if (!cy || size.width === 0) return;
     cy.batch(() => {
       cy.elements().remove();
-      cy.add(elements(graph, size.width, fontSize));
+      cy.add(elements(graph, size.width, size.height, fontSize));
     });
     resetView(cy.resize(), graph);
   }, [cy, graph, size, fontSize]);
@@ -165,6 +182,9 @@ export function LaneGraph({
         ))}
       </div>
       <div className="lane-canvas" ref={canvas} role="img" aria-label={label} />
+      {size.height > 0 && rowCount(graph) * rowHeightIn(size.height, graph) > size.height + 8 && (
+        <span className="tag lane-more">Drag to see the rest</span>
+      )}
     </div>
   );
 }

@@ -78,7 +78,7 @@ export function graphStyle(nodeWidth: number, fontSize: number): StylesheetJson 
       selector: 'edge.skips',
       style: {
         'curve-style': 'unbundled-bezier',
-        'control-point-distances': [-56],
+        'control-point-distances': [-42],
         'source-endpoint': '25% -50%',
         'target-endpoint': '-25% -50%',
       },
@@ -113,5 +113,7 @@ export function graphStyle(nodeWidth: number, fontSize: number): StylesheetJson 
         'z-compound-depth': 'top',
       },
     },
+    // Between narrow lanes a word has no room on its edge, so it stands above the nodes.
+    { selector: 'edge.wordy', style: { 'text-margin-y': nodeWidth < 140 ? -NODE_HEIGHT / 2 - 8 : -12 } },
   ];
 }

@@ -4,6 +4,8 @@ import type { Progress } from '../../engine/ingest/load';
 import type { Source, SourceRef } from '../../engine/model/source';
 import type { Workspace } from '../../engine/workspace';
 
+export type { Progress };
+
 const PROGRESS_EVERY_MS = 80;
 const SHOWN_BYTES = 256 * 1024;
 

@@ -1,11 +1,11 @@
 import { grown } from '../model/arrays';
 import { COLUMNS, type Column, FIELDS } from '../model/contract';
-import { Dictionary, hex32, mixHash, type PackedStrings } from '../model/dictionary';
+import { Dictionary, mixHash, type PackedStrings, SLACK } from '../model/dictionary';
 import type { JsonObject } from '../model/json';
 import type { Rows } from '../model/rows';
 import type { Location } from '../model/source';
 import { parseTime } from '../model/time';
-import { STAGES, WORD } from '../model/words';
+import { STAGES } from '../model/words';
 
 /** The events of one slice of a file, coded against the slice's own dictionary. */
 export interface Batch extends Rows {
@@ -19,10 +19,26 @@ const indexOf = (column: Column): number => COLUMN_INDEX.get(column) as number;
 export const EVENT_ID = indexOf('event_id');
 export const STAGE = indexOf('stage');
 export const EXTRA = indexOf('extra');
+export const SOURCE_FORMAT = indexOf('source_format');
+export const VOCABULARY = indexOf('vocabulary');
+const WRITABLE = new Map([...COLUMN_INDEX].filter(([name]) => name !== 'extra' && name !== 'schema_version'));
 const KINDS = COLUMNS.map((name) => (name === 'extra' ? undefined : FIELDS[name].kind));
 const NAME_HASHES = ((names) => COLUMNS.map((name) => names.hashes[names.intern(name)]))(
   new Dictionary(1024),
 );
+
+/** A derived id is its stage and sixteen hex digits. It is written as bytes, since it is seldom read as text. */
+const ID_TEMPLATES = STAGES.map((stage) => ({
+  view: new DataView(new TextEncoder().encode(`${stage}-${'0'.repeat(16 + SLACK)}`).buffer),
+  start: stage.length + 1,
+}));
+
+function writeHex(view: DataView, start: number, value: number): void {
+  for (let at = 0; at < 8; at++) {
+    const digit = (value >>> (28 - 4 * at)) & 15;
+    view.setUint8(start + at, digit + (digit < 10 ? 48 : 87));
+  }
+}
 
 /** Collects events into columns. The row being written is `size`; `commit` closes it. */
 export class BatchBuilder {
@@ -36,6 +52,12 @@ export class BatchBuilder {
   private length: Int32Array;
   private derived: Uint8Array;
   private readonly related: number[] = [];
+  /** The indexes of the columns that exist. */
+  private readonly used: number[] = [];
+  private readonly lastTexts: (string | undefined)[] = COLUMNS.map(() => undefined);
+  private readonly lastCodes = new Int32Array(COLUMNS.length);
+  /** By code, once worked out. */
+  private secondHashes = new Int32Array(0);
 
   constructor(rows = 256) {
     this.strings = new Dictionary(rows * 4, rows * 128);
@@ -49,54 +71,76 @@ export class BatchBuilder {
   }
 
   column(index: number): Int32Array {
-    this.columns[index] ??= new Int32Array(this.ms.length);
-    return this.columns[index];
+    let column = this.columns[index];
+    if (!column) {
+      column = this.columns[index] = new Int32Array(this.ms.length);
+      this.used.push(index);
+    }
+    return column;
+  }
+
+  /** Writes one value into the open row. Most columns repeat the row before, which spares the dictionary. */
+  set(index: number, text: string): void {
+    if (text !== this.lastTexts[index]) {
+      this.lastCodes[index] = this.strings.intern(text);
+      this.lastTexts[index] = text;
+    }
+    this.column(index)[this.size] = this.lastCodes[index];
   }
 
   /** Writes the fields of an event into the open row. A later call overwrites what an earlier one wrote. */
   write(fields: object): void {
-    const { size: row, strings } = this;
     for (const name in fields) {
       const value = (fields as JsonObject)[name];
       if (value === undefined || value === null || value === '' || value === false) continue;
       if (name === 'timestamp') {
-        const time = parseTime(value as string);
-        this.ms[row] = time?.ms ?? Number.NaN;
-        this.ns[row] = time?.ns ?? 0;
+        this.writeTime(value as string | number);
         continue;
       }
-      const index = COLUMN_INDEX.get(name);
-      const kind = index === undefined ? undefined : KINDS[index];
-      if (index === undefined || kind === undefined || name === 'schema_version') continue;
-      if (kind === 'time' && !parseTime(value as string)) continue;
-      const text = typeof value === 'object' ? JSON.stringify(value) : String(value);
-      this.column(index)[row] = value === true ? WORD.true : strings.intern(text);
+      const index = WRITABLE.get(name);
+      if (index === undefined || (KINDS[index] === 'time' && !parseTime(value as string))) continue;
+      if (typeof value === 'string') this.set(index, value);
+      else this.set(index, typeof value === 'object' ? JSON.stringify(value) : String(value));
     }
   }
 
-  writeExtra(extra: JsonObject): void {
-    this.column(EXTRA)[this.size] = this.strings.intern(JSON.stringify(extra));
+  private writeTime(value: string | number): void {
+    const isMilliseconds =
+      typeof value === 'number' && Number.isInteger(value) && value >= 1e11 && value < 1e14;
+    const time = isMilliseconds ? undefined : parseTime(value);
+    this.ms[this.size] = isMilliseconds ? value : (time?.ms ?? Number.NaN);
+    this.ns[this.size] = time?.ns ?? 0;
   }
 
-  /** The open row's event id. If it has none, it gets one made from its content. */
-  ensureId(): string {
-    const { size: row, strings, columns } = this;
+  writeExtra(extra: JsonObject): void {
+    this.set(EXTRA, JSON.stringify(extra));
+  }
+
+  /** The code of the open row's event id. If it has none, it gets one made from its content. */
+  ensureId(): number {
+    const { size: row, strings, columns, used } = this;
     const ids = this.column(EVENT_ID);
-    if (ids[row]) return strings.text(ids[row]);
+    if (ids[row]) return ids[row];
+    if (this.secondHashes.length < strings.size)
+      this.secondHashes = grown(this.secondHashes, strings.size * 2);
+    const { secondHashes } = this;
     const time = this.ms[row] || 0;
     let high = mixHash(time | 0, this.ns[row]);
     let low = mixHash((time / 2 ** 32) | 0, time | 0);
     // Sums keep the id the same whatever the order of the columns.
-    for (let index = 0; index < columns.length; index++) {
-      const code = columns[index]?.[row];
+    for (const index of used) {
+      const code = (columns[index] as Int32Array)[row];
       if (!code) continue;
+      secondHashes[code] ||= strings.secondHash(code);
       high = (high + mixHash(NAME_HASHES[index], strings.hashes[code])) | 0;
-      low = (low + mixHash(NAME_HASHES[index], strings.secondHash(code))) | 0;
+      low = (low + mixHash(NAME_HASHES[index], secondHashes[code])) | 0;
     }
-    const id = `${STAGES[this.column(STAGE)[row] - 1]}-${hex32(high)}${hex32(low)}`;
-    ids[row] = strings.intern(id);
+    const { view, start } = ID_TEMPLATES[this.column(STAGE)[row] - 1];
+    writeHex(view, start, high);
+    writeHex(view, start + 8, low);
+    ids[row] = strings.internBytes(view, 0, start + 16);
     this.derived[row] = 1;
-    return id;
+    return ids[row];
   }
 
   relate({ line, offset, length }: Location): void {

@@ -3,7 +3,7 @@ import type { JsonObject } from '../model/json';
 import { InputError, LIMITS } from '../model/limits';
 import { emptyTally, type Location, type Notice, type Tally } from '../model/source';
 import { clip } from '../model/text';
-import type { BatchBuilder } from './batch';
+import { type BatchBuilder, EXTRA, SOURCE_FORMAT, VOCABULARY } from './batch';
 import type { Ignored, ImportedEvent, Output } from './format';
 import { parseReceipt, unknownFields } from './receipt';
 
@@ -55,11 +55,10 @@ export class Collector implements Output {
     if (tally.rejected++ < LIMITS.listedProblems) tally.problems.push({ line, offset, length, cause });
   }
 
-  notice({ rule, sentence, at }: Notice): void {
+  notice({ at, ...notice }: Notice): void {
     if (this.tally.notices.length >= LIMITS.listedProblems) return;
     this.tally.notices.push({
-      rule,
-      sentence,
+      ...notice,
       at: at && { line: at.line, offset: at.offset, length: at.length },
     });
   }
@@ -75,7 +74,7 @@ export class Collector implements Output {
     if (related) for (const location of related) this.builder.relate(location);
     const id = this.addImported(at, event);
     for (const witness of event.witnesses ?? [])
-      this.addImported(witness.at, { ...witness.event, witness_of: id });
+      this.addImported(witness.at, { ...witness.event, witness_of: this.builder.strings.text(id) });
   }
 
   private addReceipt(at: Location, event: ContractEvent): void {
@@ -85,19 +84,21 @@ export class Collector implements Output {
     this.builder.commit(at.line, at.offset, at.length);
   }
 
-  private addImported(at: Location, event: ImportedEvent): string {
+  /** Returns the code of the event's id. */
+  private addImported(at: Location, event: ImportedEvent): number {
     const { builder, formatId } = this;
     const { text, arguments: args, output, timestamp } = event;
     const isLong = Math.max(text?.length ?? 0, args?.length ?? 0, output?.length ?? 0) > LIMITS.excerptChars;
-    builder.write({ source_format: formatId, vocabulary: event.stage === 'effect' ? formatId : 'agent' });
+    builder.set(SOURCE_FORMAT, formatId);
+    builder.set(VOCABULARY, event.stage === 'effect' ? formatId : 'agent');
     builder.write(
       isLong ? { ...event, text: excerpt(text), arguments: excerpt(args), output: excerpt(output) } : event,
     );
     // A time that cannot be read must not cost the event.
     const unread = timestamp && Number.isNaN(builder.ms[builder.size]);
     const details = unread ? { ...event.details, unread_timestamp: timestamp } : event.details;
-    if (details && Object.values(details).some((value) => value !== undefined))
-      builder.writeExtra({ details });
+    const json = details && JSON.stringify(details);
+    if (json && json !== '{}') builder.set(EXTRA, `{"details":${json}}`);
     const id = builder.ensureId();
     builder.commit(at.line, at.offset, at.length);
     return id;

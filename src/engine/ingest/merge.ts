@@ -1,3 +1,4 @@
+import { grown } from '../model/arrays';
 import type { Dictionary } from '../model/dictionary';
 import { LIMITS } from '../model/limits';
 import type { Rows } from '../model/rows';
@@ -9,8 +10,11 @@ import type { JobResult } from './job';
 export class SourceMerger {
   readonly parts: Rows[] = [];
   private lines = 0;
-  /** By code, how often each derived event id has been seen in this file. */
-  private readonly occurrences = new Map<number, number>();
+  /** The dictionary's size when the file's first slice came. */
+  private firstCode = 0;
+  /** How often each derived event id has been seen in this file: by code from `firstCode`, and the few before. */
+  private occurrences = new Int32Array(0);
+  private readonly earlier = new Map<number, number>();
 
   constructor(
     private readonly strings: Dictionary,
@@ -20,6 +24,7 @@ export class SourceMerger {
   add({ batch, tally, lineEnds, error }: JobResult): void {
     const { source, lines } = this;
     const { strings: packed, derived: _derived, ...rows } = batch;
+    this.firstCode ||= this.strings.size;
     const codes = this.strings.merge(packed);
     for (const column of Object.values(rows.columns)) {
       for (let row = 0; row < column.length; row++) column[row] = codes[column[row]];
@@ -44,14 +49,24 @@ export class SourceMerger {
     this.lines += lineEnds;
   }
 
+  private count(id: number): number {
+    const index = id - this.firstCode;
+    if (index < 0) {
+      const count = (this.earlier.get(id) ?? 0) + 1;
+      this.earlier.set(id, count);
+      return count;
+    }
+    if (index >= this.occurrences.length) this.occurrences = grown(this.occurrences, 2 * index + 64);
+    return ++this.occurrences[index];
+  }
+
   /** Two identical log lines may be two real writes, so each gets an id of its own. */
   private numberOccurrences({ size, derived, columns }: Batch): void {
     const { event_id: ids, witness_of: witnessOf } = columns;
     for (let row = 0; ids && row < size; row++) {
       if (!derived[row]) continue;
       const id = ids[row];
-      const occurrence = (this.occurrences.get(id) ?? 0) + 1;
-      this.occurrences.set(id, occurrence);
+      const occurrence = this.count(id);
       if (occurrence === 1) continue;
       ids[row] = this.strings.intern(`${this.strings.text(id)}-${occurrence}`);
       for (let next = row + 1; witnessOf?.[next] === id; next++) witnessOf[next] = ids[row];

@@ -10,6 +10,7 @@ export interface TextSink {
 }
 
 const RETURN = 13;
+const BLOCK_BYTES = 32 * 1024;
 
 /** Frames lines that end in LF, CRLF or, in a file with no LF, CR. Blank lines are not records. */
 export class TextFramer implements Framer {
@@ -23,16 +24,30 @@ export class TextFramer implements Framer {
     this.lineEnd ??= bytes.includes(RETURN) && !bytes.includes(NEWLINE) ? RETURN : NEWLINE;
     let start = 0;
     while (start < bytes.length) {
-      const found = bytes.indexOf(this.lineEnd, start);
-      if (found < 0 && !last) break;
+      const found = bytes.indexOf(this.lineEnd, Math.min(start + BLOCK_BYTES, bytes.length - 1));
+      const end = found >= 0 ? found + 1 : last ? bytes.length : bytes.lastIndexOf(this.lineEnd) + 1;
+      if (end <= start) break;
+      this.block(bytes.subarray(start, end), offset + start, this.lineEnd);
+      start = end;
+    }
+    if (last) this.flush();
+    return start;
+  }
+
+  /** Whole lines. If they are ASCII, as nearly all are, one decoding serves them all and its offsets are theirs. */
+  private block(bytes: Uint8Array, offset: number, lineEnd: number): void {
+    const whole = decodeUtf8(bytes);
+    const ascii = whole?.length === bytes.length ? whole : undefined;
+    const separator = String.fromCharCode(lineEnd);
+    for (let start = 0; start < bytes.length; ) {
+      const found = ascii ? ascii.indexOf(separator, start) : bytes.indexOf(lineEnd, start);
       const stop = found < 0 ? bytes.length : found;
       const end = stop > start && bytes[stop - 1] === RETURN ? stop - 1 : stop;
-      this.take(decodeUtf8(bytes.subarray(start, end)), offset + start, end - start);
+      const text = ascii ? ascii.slice(start, end) : decodeUtf8(bytes.subarray(start, end));
+      this.take(text, offset + start, end - start);
       if (found >= 0) this.line++;
       start = stop + 1;
     }
-    if (last) this.flush();
-    return Math.min(start, bytes.length);
   }
 
   private take(raw: string | undefined, offset: number, length: number): void {

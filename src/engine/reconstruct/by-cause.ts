@@ -50,8 +50,12 @@ class Fallback {
       if (claimed[decision]) continue;
       const most = claims.reduce((most, { votes }) => Math.max(most, countVotes(votes)), 0);
       const best = claims.filter(({ votes }) => countVotes(votes) === most);
-      for (const { tool, votes } of best)
-        cause.set(tool, decision, best.length > 1 ? 'likeness' : this.basis(votes), votes);
+      for (const { tool, votes } of best) {
+        // In an imported log a trace is a whole turn, with calls that may not be in the case.
+        const isLikeness =
+          best.length > 1 || (votes === VOTE.trace_id && (imported[tool] || imported[decision]));
+        cause.set(tool, decision, isLikeness ? 'likeness' : this.basis(votes), votes);
+      }
     }
     this.doubtAmong(undecided, this.unclaimedDecisions(), doubts);
   }

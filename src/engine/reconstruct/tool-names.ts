@@ -1,7 +1,11 @@
-const SEPARATOR = /[_.:/-]$/;
+const folded = (name: string): string => name.replace(/[.:/ -]/g, '_');
 
-/** Whether two logs name one tool. A gateway or a client may put a prefix before the name that the server uses. */
+/**
+ * Whether two logs name one tool. A gateway or a client may put a prefix before the name that the server uses,
+ * and may turn its separators into underscores.
+ */
 export function isSameTool(a: string, b: string): boolean {
-  const [short, long] = a.length <= b.length ? [a, b] : [b, a];
-  return a === b || (long.endsWith(short) && SEPARATOR.test(long.slice(0, -short.length)));
+  if (a === b) return true;
+  const [short, long] = (a.length <= b.length ? [a, b] : [b, a]).map(folded);
+  return short === long || (short !== '' && long.endsWith(`_${short}`));
 }

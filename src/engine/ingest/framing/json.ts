@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, tryParseJson } from '../../model/json';
+import { isDeeperThan, isObject, type JsonObject, tryParseJson } from '../../model/json';
 import { LIMITS } from '../../model/limits';
 import type { Location } from '../../model/source';
 import { decodeUtf8, NOT_UTF8 } from '../bytes';
@@ -173,6 +173,7 @@ export class JsonFramer implements Framer {
     if (end < 0 || bytes[end - 1] !== CLOSE_OBJECT) return -1;
     const value = tryParseJson(decodeUtf8(bytes.subarray(start, end)) ?? '');
     if (!isObject(value)) return -1;
+    if (end - start > 2 * LIMITS.nesting && isDeeperThan(value, LIMITS.nesting)) return -1;
     const { line, root } = this;
     this.sink.record({
       line,

@@ -135,6 +135,11 @@ describe('contract events in CSV', () => {
     expect((await read('event_id,stage,target\na,tool\nb,tool\n')).events).toHaveLength(2);
   });
 
+  it('names a column that is missing', async () => {
+    const { source } = await read(csv(EVENTS.map(({ event_id, ...rest }) => rest)));
+    expect(source.problems[0].cause).toBe('event_id is missing');
+  });
+
   it('leaves another table with such columns to the mapper', async () => {
     expect((await read('event_id,stage\n1,build\n')).source.format).toBe('unknown');
   });

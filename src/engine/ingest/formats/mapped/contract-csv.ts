@@ -9,18 +9,23 @@ import { cellText, valueReader } from './values';
 
 const FIELD_BY_KEY = new Map(FIELD_NAMES.map((field) => [columnKey(field), field]));
 
-const isHeader: HeaderTest = (names) => {
-  const keys = names.map(columnKey);
-  return keys.includes('stage') && keys.includes('eventid');
-};
+const MARKS = ['schemaversion', 'eventid', 'stage'];
+
+/** Two marks are enough, so that a table that has lost a column is told which. */
+const isHeader: HeaderTest = (names) => names.filter((name) => MARKS.includes(columnKey(name))).length >= 2;
 
 const STAGE_CELL = new RegExp(String.raw`(?:^|[,;\t|]) *"?(?:${STAGES.join('|')})"? *(?:[,;\t|]|$)`, 'i');
 
 function detect(lines: readonly string[]): number {
   const header = findHeader(lines, isHeader);
   if (!header) return 0;
-  if (lines.slice(header.index + 1).some((line) => STAGE_CELL.test(line))) return 1;
-  return header.names.map(columnKey).includes('schemaversion') ? 0.5 : 0;
+  const keys = header.names.map(columnKey);
+  const hasStages = lines.slice(header.index + 1).some((line) => STAGE_CELL.test(line));
+  if (hasStages && keys.includes('stage') && keys.includes('eventid')) return 1;
+  return keys.includes('schemaversion') &&
+    keys.filter((key) => FIELD_BY_KEY.has(key)).length * 2 > keys.length
+    ? 0.4
+    : 0;
 }
 
 function rowReader(names: readonly string[], out: Output, dates: DateReader): RowReader {

@@ -97,6 +97,16 @@ function whyUnread(text: string): string {
   return 'is not a date and time in a known spelling; use 2026-01-31T10:00:00Z, or name the format in a mapping';
 }
 
+export function checkZone(zone: string): void {
+  try {
+    zonedTime('2026-01-15 12:00:00', zone);
+  } catch {
+    throw new InputError(
+      `${quote(zone)} is unknown or ambiguous; use a zone such as UTC, Europe/Berlin or +02:00`,
+    );
+  }
+}
+
 /** Reads the times of one file. */
 export class DateReader {
   /** Whether some time had no seconds. */

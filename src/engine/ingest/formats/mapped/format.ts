@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../../../model/json';
+import { quote } from '../../../model/text';
 import { STAGES } from '../../../model/words';
 import {
   type Format,
@@ -12,6 +13,7 @@ import {
 } from '../../format';
 import { CsvReader, columnKey, findHeader, type HeaderTest, type RowReader } from './csv';
 import { isStateless, type Reading, RecordMapper } from './events';
+import { MAPPED_PREFIX } from './ids';
 import { lineParser } from './lines';
 import { type Getter, OUTER, opened, pathGetter, pathsOf, whereTest } from './paths';
 import type { Mapping } from './schema';
@@ -95,6 +97,12 @@ function csvReader(reading: Reading): Reader<TextFormat> {
         const columns = wanted
           .map((name) => ({ name, index: keys.indexOf(columnKey(name)) }))
           .filter(({ index }) => index >= 0);
+        const has = (path: string): boolean => columnsOf(path).some((name) => keys.includes(columnKey(name)));
+        const lacking = isShipped ? [] : pathsOf(mapping).filter((path) => !has(path));
+        if (lacking.length > 0)
+          out.notice({
+            sentence: `The mapping reads columns that the header lacks: ${lacking.map(quote).join(', ')}.`,
+          });
         return (cells, at) => mapper.read(at, [rowRecord(cells, columns)]);
       };
       return Object.assign(new CsvReader(isHeader, begin), { finish: () => mapper.finish() });
@@ -126,9 +134,6 @@ function textReader(reading: Reading): Reader<TextFormat> {
 }
 
 const READERS = { json: jsonReader, csv: csvReader, text: textReader };
-
-/** Starts the format id of an analyst's mapping. The mapping's name follows. */
-export const MAPPED_PREFIX = 'mapping:';
 
 export function mappingFormat(mapping: Mapping, isShipped = false): Format {
   const { name, about = {}, input, events } = mapping;

@@ -39,7 +39,11 @@ describe('a version 1 mapping', () => {
 
   it('finds columns whatever their case and spacing, and keeps identical rows apart', async () => {
     const row = '13.01.2026 10:00:00\tpay\tAPPROVED\tok\n';
-    const { chains } = await read(` TIME \ttool\tdecision\tstatus\n${row}${row}`, fixture('mapping-v1.json'));
+    const { chains, source } = await read(
+      ` TIME \ttool\tdecision\tstatus\n${row}${row}`,
+      fixture('mapping-v1.json'),
+    );
+    expect(source.notices[0].sentence).toMatch(/header lacks: “User”, “Resource”, “Note”/);
     expect(chains.map(({ counts }) => counts)).toMatchObject(Array(2).fill({ decision: 1, tool: 1 }));
   });
 });

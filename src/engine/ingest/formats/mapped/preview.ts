@@ -10,6 +10,7 @@ import type { Mapping } from './schema';
 
 /** What a mapping makes of the first records of a file. */
 export interface Preview {
+  readonly mapping: Mapping;
   /** Whether the mapping recognises the file. If not, it would not be used for it. */
   readonly fits: boolean;
   readonly records: number;
@@ -50,6 +51,7 @@ export function previewMapping(head: Head, mapping: Mapping, zone?: string): Pre
   }
   const { records, ignored, problems, notices } = counter.tally;
   return {
+    mapping,
     fits: confidence > 0,
     records,
     events,

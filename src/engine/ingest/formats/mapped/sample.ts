@@ -27,6 +27,11 @@ export interface Sample {
   readonly rows: readonly { line: number; cells: ReadonlyMap<string, string> }[];
 }
 
+/** The distinct values of a column. */
+export function valuesOf({ rows }: Sample, column: string): string[] {
+  return [...new Set(rows.flatMap(({ cells }) => cells.get(column)?.trim() || []))];
+}
+
 export async function readHead(file: Bytes): Promise<Head> {
   const head = await Head.read(file, HEAD_BYTES);
   const hasLongLines = !head.isWhole && head.lines.length > 0 && head.lines.length < 5;

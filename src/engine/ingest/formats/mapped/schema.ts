@@ -4,8 +4,8 @@ import { asObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import { quote } from '../../../model/text';
 import { STAGES } from '../../../model/words';
-import { zonedTime } from '../../../model/zone';
-import { compileDateFormat, DateReader } from './dates';
+
+import { checkZone, compileDateFormat, DateReader } from './dates';
 import { valueReader } from './values';
 
 export const MAPPING_VERSION = 1;
@@ -123,9 +123,7 @@ const mappingSchema = z
     time: z
       .strictObject({
         format: z.string().superRefine((format, context) => tried(context, () => compileDateFormat(format))),
-        zone: z
-          .string()
-          .superRefine((zone, context) => tried(context, () => zonedTime('2026-01-15 12:00:00', zone))),
+        zone: z.string().superRefine((zone, context) => tried(context, () => checkZone(zone))),
       })
       .partial()
       .optional(),

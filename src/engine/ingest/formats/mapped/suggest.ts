@@ -13,14 +13,10 @@ import {
   VERDICT_FIELDS,
   WORD_HINTS,
 } from './hints';
-import { guessLayouts, type Sample, sampleOf } from './sample';
+import { guessLayouts, type Sample, sampleOf, valuesOf } from './sample';
 import { type EventRule, MAPPING_VERSION, type Mapping, type ValueSource } from './schema';
 
 type Hints = Readonly<Record<string, readonly string[]>>;
-
-function valuesOf({ rows }: Sample, column: string): string[] {
-  return [...new Set(rows.flatMap(({ cells }) => cells.get(column)?.trim() ?? []))];
-}
 
 /** The columns that go by one of these names, the likeliest first. `user.name` goes by `username`, `user` and `name`. */
 function named(sample: Sample, names: readonly string[]): string[] {

@@ -19,7 +19,8 @@ const FLAGS = new Map([
 
 /** A CSV cell's text, or nothing if it is empty. `="007"` is how a writer keeps a spreadsheet from making it 7. */
 export function cellText(cell: string | undefined): string | undefined {
-  if (cell === undefined || (cell.length < 5 && PLACEHOLDERS.has(cell.trim()))) return undefined;
+  if (!cell) return undefined;
+  if ((cell.length < 5 || cell[0] === ' ') && PLACEHOLDERS.has(cell.trim())) return undefined;
   return cell.startsWith('="') && cell.endsWith('"') ? cell.slice(2, -1) : cell;
 }
 
@@ -66,8 +67,13 @@ function converter(field: Field, dates: DateReader, isCsv: boolean): (value: unk
     case 'list':
       return (value) => readList(field, value);
     case 'count':
-      return (value) =>
-        Number(WHOLE_NUMBER.exec(textOf(value).trim())?.[1] ?? refuse(value, 'a whole number'));
+      return (value) => {
+        const count = Number(textOf(value).normalize('NFKC').replace(WHOLE_NUMBER, '$1'));
+        const isGrouped = /[.,]\d{3}$/.test(textOf(value));
+        return Number.isSafeInteger(count) && count >= 0 && !isGrouped
+          ? count
+          : refuse(value, 'a whole number');
+      };
     case 'flag':
       return (value) => FLAGS.get(textOf(value).trim().toLowerCase()) ?? refuse(value, 'true or false');
     case 'json':

@@ -3,6 +3,7 @@ import { type Basis, VOTING_KEYS, type VotingKey } from '../model/bases';
 import { NONE, WORD } from '../model/words';
 import { groupAttempts } from './attempts';
 import { Ballot, countVotes, type Outcome, VOTE } from './ballot';
+import { crossedEffects } from './crossed';
 import { followSameStage, linkByEdges, type SideEdges } from './edges';
 import { type LinkJudgement, resolveJudgements } from './judgements';
 import { Linking, type Links } from './links';
@@ -79,12 +80,18 @@ class Fallback {
     const voters = loose.filter((row) => !isForeign(row));
     const ballot = new Ballot(table, this.keys, voters, tools, (row) => linking.action(row));
     const undecided: number[] = [];
+    const byActionAlone: number[] = [];
     for (const row of voters) {
       const outcome = ballot.vote(row);
       if (outcome.winner !== NONE) this.link(cause, row, outcome);
       else undecided.push(row);
+      if (outcome.votes === VOTE.action_id) byActionAlone.push(row);
     }
     if (this.weighs) {
+      for (const row of crossedEffects(scene, linking, byActionAlone)) {
+        cause.clear(row);
+        undecided.push(row);
+      }
       const imported = loose.filter((row) => vocabulary[row] !== 0 && cause.parent[row] === NONE);
       if (imported.length > 0) tieEffects(scene, linking, imported);
     }

@@ -1,3 +1,93 @@
-import type { Format } from '../../format';
+import { isObject } from '../../../model/json';
+import {
+  type Format,
+  type Ignored,
+  type JsonFormat,
+  type JsonReader,
+  type JsonRecord,
+  share,
+} from '../../format';
+import { eventName, productOf } from './agent-events';
+import { flatLog, flatSpan, flatSpanId, jaegerSpan, zipkinSpan } from './envelopes';
+import { OTLP_LOG_PATHS, OTLP_METRIC_PATHS, OTLP_SPAN_PATHS, otlpLog, otlpSpan } from './otlp';
+import { Telemetry } from './telemetry';
 
-export const otelFormats: readonly Format[] = [];
+interface Envelope extends Pick<JsonFormat, 'id' | 'title' | 'foundAt' | 'containers'> {
+  recognises(record: JsonRecord): boolean;
+  read(record: JsonRecord, telemetry: Telemetry): Ignored;
+}
+
+function telemetryFormat({ recognises, read, ...info }: Envelope): JsonFormat {
+  return {
+    ...info,
+    framing: 'json',
+    carries: ['prompt', 'decision', 'tool'],
+    proves:
+      "Which tools an agent ran, on which prompt and, where content is captured, with which arguments. Claude Code's and Codex's telemetry also says who allowed or refused each call.",
+    cannotProve:
+      "Any effect: a span is the agent's own word. Other agents record no decision, most leave arguments out by default, and sampling drops whole traces.",
+    detect: (records) => share(records, recognises),
+    open(out): JsonReader {
+      const telemetry = new Telemetry(out, info.id);
+      return { read: (record) => read(record, telemetry), finish: () => telemetry.finish() };
+    },
+  };
+}
+
+const OTLP_PATHS = [...OTLP_SPAN_PATHS, ...OTLP_LOG_PATHS, ...OTLP_METRIC_PATHS];
+
+const otlp = telemetryFormat({
+  id: 'otlp',
+  title: 'OTLP/JSON traces and logs',
+  foundAt:
+    "The OpenTelemetry Collector's file exporter with `format: json`, a Grafana Tempo export, or an IDE's trace files.",
+  containers: OTLP_PATHS,
+  recognises: ({ path }) => OTLP_PATHS.includes(path),
+  read(record, telemetry) {
+    if (OTLP_SPAN_PATHS.includes(record.path)) return telemetry.traces.add(otlpSpan(record));
+    if (OTLP_LOG_PATHS.includes(record.path)) return telemetry.log(otlpLog(record));
+    return OTLP_METRIC_PATHS.includes(record.path) ? 'a metric' : 'a batch with no spans or log records';
+  },
+});
+
+const jaeger = telemetryFormat({
+  id: 'jaeger',
+  title: 'Jaeger traces',
+  foundAt: "“Download JSON” in Jaeger's interface, or its `/api/traces`.",
+  containers: ['data.spans', 'spans'],
+  recognises: ({ value }) => value.spanID !== undefined && value.operationName !== undefined,
+  read: (record, { traces }) => traces.add(jaegerSpan(record)),
+});
+
+const zipkin = telemetryFormat({
+  id: 'zipkin',
+  title: 'Zipkin v2 traces',
+  foundAt: "“Download JSON” in Zipkin's interface, or its `/api/v2/traces`.",
+  recognises: ({ value }) =>
+    typeof value.traceId === 'string' &&
+    typeof value.id === 'string' &&
+    (isObject(value.localEndpoint) || (typeof value.timestamp === 'number' && isObject(value.tags))),
+  read: (record, { traces }) => traces.add(zipkinSpan(record)),
+});
+
+const isFlatSpan = ({ value }: JsonRecord): boolean =>
+  flatSpanId(value) !== undefined && typeof value.name === 'string' && value.body === undefined;
+
+function isAgentLog(record: JsonRecord): boolean {
+  const log = flatLog(record);
+  return productOf(log) !== undefined || eventName(log).startsWith('gen_ai.');
+}
+
+const flat = telemetryFormat({
+  id: 'otel-flat',
+  title: 'OpenTelemetry console and flat exports',
+  foundAt:
+    "The output of the Python SDK's console exporter, or spans and events saved as JSON objects with an `attributes` map.",
+  containers: ['spans', 'records'],
+  recognises: (record) =>
+    record.value.attributes instanceof Object && (isFlatSpan(record) || isAgentLog(record)),
+  read: (record, telemetry) =>
+    isFlatSpan(record) ? telemetry.traces.add(flatSpan(record)) : telemetry.log(flatLog(record)),
+});
+
+export const otelFormats: readonly Format[] = [otlp, jaeger, zipkin, flat];

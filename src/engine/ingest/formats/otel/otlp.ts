@@ -1,11 +1,11 @@
 import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
-import { InputError } from '../../../model/limits';
 import type { JsonRecord } from '../../format';
 import {
   instant,
   isServerKind,
   type LogRecord,
   placeOf,
+  requiredSpanId,
   SPAN_DIGITS,
   type Span,
   spanStatus,
@@ -72,13 +72,11 @@ const count = (value: unknown): number => Number(value) || 0;
 /** Reads a record found under one of `OTLP_SPAN_PATHS`. */
 export function otlpSpan(record: JsonRecord): Span {
   const { value } = record;
-  const spanId = w3cId(value.spanId ?? value.span_id, SPAN_DIGITS);
-  if (!spanId) throw new InputError('the span has no span id');
   const status = asObject(value.status);
   return {
     at: placeOf(record),
     traceId: w3cId(value.traceId ?? value.trace_id, TRACE_DIGITS),
-    spanId,
+    spanId: requiredSpanId(value.spanId ?? value.span_id),
     parentId: w3cId(value.parentSpanId ?? value.parent_span_id, SPAN_DIGITS),
     name: asText(value.name) ?? '',
     isServer: isServerKind(value.kind),

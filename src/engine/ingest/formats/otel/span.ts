@@ -1,6 +1,7 @@
 import { asText, type JsonObject } from '../../../model/json';
+import { InputError } from '../../../model/limits';
 import type { Location } from '../../../model/source';
-import { type Instant, parseTime } from '../../../model/time';
+import { formatTime, type Instant, parseTime } from '../../../model/time';
 
 /** What spans and log records share, whichever envelope held them. Ids are lower-case hex where they can be. */
 interface Signal {
@@ -42,6 +43,7 @@ export interface LogRecord extends Signal {
 export const TRACE_DIGITS = 32;
 export const SPAN_DIGITS = 16;
 
+const LAST_MS = Date.UTC(10000, 0, 1);
 const HEX = /^[\da-f]+$/i;
 const BASE64 = /^(?:[\w+/-]{22}==|[\w+/-]{11}=)$/;
 
@@ -80,3 +82,25 @@ export const isServerKind = (kind: unknown): boolean => /^2$|server$/i.test(asTe
 
 /** The place of a record without its content, which must not be kept alive. */
 export const placeOf = ({ line, offset, length }: Location): Location => ({ line, offset, length });
+
+/** Orders two times. One that is absent comes first. */
+export const byTime = (a: Instant | undefined, b: Instant | undefined): number =>
+  (a?.ms ?? 0) - (b?.ms ?? 0) || (a?.ns ?? 0) - (b?.ns ?? 0);
+
+export const byStart = (a: { start?: Instant }, b: { start?: Instant }): number => byTime(a.start, b.start);
+
+/** A time some milliseconds later, or earlier if they are negative. */
+export function shifted(time: Instant | undefined, ms: number): Instant | undefined {
+  if (!time || !Number.isFinite(ms)) return undefined;
+  const ns = time.ns + Math.round((ms - Math.floor(ms)) * 1e6);
+  const whole = time.ms + Math.floor(ms) + Math.floor(ns / 1e6);
+  return whole >= 0 && whole < LAST_MS ? { ms: whole, ns: ns % 1e6 } : undefined;
+}
+
+export const stamp = (time: Instant | undefined): string | undefined => time && formatTime(time);
+
+export function requiredSpanId(value: unknown): string {
+  const id = w3cId(value, SPAN_DIGITS);
+  if (!id) throw new InputError('the span has no span id');
+  return id;
+}

@@ -1,0 +1,136 @@
+import { asObject, asText, canonicalJson } from '../../../model/json';
+import type { Location } from '../../../model/source';
+import type { CallFields } from '../../calls/describe';
+import type { ImportedEvent } from '../../format';
+import { type Call, mentionAt } from './calls';
+import type { Mention, Seen } from './dialects';
+import { byTime, stamp } from './span';
+import { decoded, namesOneTool, withholding } from './values';
+
+export interface Account {
+  at: Location;
+  event: ImportedEvent;
+}
+
+const W3C_SPAN = /^[\da-f]{16}$/;
+
+export function serviceOf({ resource }: Seen): string | undefined {
+  const name = asText(resource()['service.name']);
+  return name?.startsWith('unknown_service') ? undefined : name;
+}
+
+/** Whether every proposed argument was used, give or take a type, and any others may be the function's defaults. */
+function isFilledIn(proposed: CallFields, used: CallFields): boolean {
+  const loosely = (value: unknown): string => (typeof value === 'string' ? value : canonicalJson(value));
+  const actual = asObject(decoded(used.arguments));
+  return Object.entries(asObject(decoded(proposed.arguments))).every(
+    ([key, value]) => value === null || loosely(value) === loosely(actual[key]),
+  );
+}
+
+/** The accounts that differ from one another. Spans that say the same from the same side, such as retries, are one. */
+function distinct(mentions: readonly Mention[]): Mention[] {
+  const kept = new Map<string, Mention>();
+  const lastFirst = mentions.toSorted((a, b) => byTime(b.end, a.end));
+  for (const role of ['client', 'server']) {
+    const side = lastFirst.filter((mention) => mention.role === role);
+    if (side.length === 0) continue;
+    const { fields, isLoose } = side.find((mention) => mention.fields.args_digest) ?? side[0];
+    // An attempt that was over before the last one began says nothing of how the call ended.
+    const lastStart = side.reduce(
+      (last, { start }) => (byTime(start, last) > 0 ? start : last),
+      side[0].start,
+    );
+    const { status, output } =
+      side.find(({ status, end }) => status && byTime(end, lastStart) >= 0) ?? side[0];
+    const start = side.reduce(
+      (first, { start }) => (byTime(start, first) < 0 ? start : first),
+      side[0].start,
+    );
+    kept.set(`${role} ${fields.args_digest}`, { ...side[0], fields, isLoose, start, status, output });
+    for (const other of side) {
+      const key = `${role} ${other.fields.args_digest}`;
+      if (other.fields.args_digest && !kept.has(key)) kept.set(key, other);
+    }
+  }
+  return [...kept.values()];
+}
+
+/**
+ * A call's event, with its other accounts as witnesses. `common` holds what all of them share, `remote` a span of
+ * another process that made the call, and `result` what the model was later told of it.
+ */
+export function callEvent(
+  call: Call,
+  common: ImportedEvent,
+  { remote, result }: { remote?: string; result?: string },
+): Account & { related: Location[] } {
+  const { proposed, gate, execution, step } = call;
+  if (call.steps.length === 0) {
+    const status = result === undefined ? 'incomplete' : 'completed';
+    const event: ImportedEvent = { ...common, ...call.fields, witness: 'model', status, output: result };
+    if (call.fields.server) event.component = call.fields.server;
+    event.timestamp = stamp(step.facts.end ?? step.facts.start);
+    event.unanswered = result === undefined || undefined;
+    return { at: step.facts.at, event, related: [] };
+  }
+
+  const mentions = call.steps.map(mentionAt);
+  const accounts = mentions.length === 1 ? mentions : distinct(mentions);
+  const [first] = accounts;
+  const ids = [...call.steps.flatMap(({ spans }) => spans ?? []), remote ?? ''];
+  const spans = [...new Set(ids)].filter((id) => W3C_SPAN.test(id));
+  const inOwnName = (fields: CallFields): CallFields =>
+    fields !== first.fields && namesOneTool(fields, first.fields)
+      ? { ...fields, operation: first.fields.operation }
+      : fields;
+  const ran = execution && (execution.succeeded ? 'completed' : 'failed');
+  const refused = gate?.ruling?.outcome === 'deny' && !execution?.succeeded ? 'denied' : undefined;
+
+  const [own, ...witnesses] = accounts.map((mention, index): Account => {
+    const status = refused ?? ran ?? mention.status ?? (result === undefined ? undefined : 'completed');
+    const server = mention.fields.server ?? (mention.role === 'server' ? serviceOf(mention) : undefined);
+    const isFirstOfSide = mention.role !== accounts[index - 1]?.role;
+    const event: ImportedEvent = {
+      ...common,
+      ...inOwnName(mention.fields),
+      server,
+      component: server ?? common.component,
+      witness: mention.role,
+      // The span of a gated call opens before the question is put.
+      timestamp: stamp(execution?.start ?? gate?.end ?? mention.start),
+      ended_at: stamp(mention.end),
+      status: status ?? 'incomplete',
+      unanswered: !status || undefined,
+      output: mention.output ?? result,
+      spans: isFirstOfSide && spans.length > 0 ? spans : undefined,
+    };
+    if (index > 0) event.span_id = undefined;
+    return { at: mention.at, event };
+  });
+
+  const shown = new Set(accounts.map(({ at }) => at));
+  const related = [...mentions, ...(execution ? [execution] : [])]
+    .map(({ at }) => at)
+    .filter((at) => !shown.has(at));
+  if (proposed?.callId && proposed.callId === call.callId) {
+    const differs = proposed.fields.args_digest !== first.fields.args_digest;
+    const isUnclear = differs && first.isLoose && isFilledIn(proposed.fields, first.fields);
+    const fields = inOwnName(isUnclear ? withholding(proposed.fields, 'args_digest') : proposed.fields);
+    const event: ImportedEvent = { ...common, ...fields, span_id: undefined, witness: 'model' };
+    Object.assign(event, {
+      status: 'incomplete',
+      unanswered: true,
+      timestamp: stamp(proposed.step.facts.start),
+    });
+    witnesses.push({ at: proposed.step.facts.at, event });
+  } else if (proposed) {
+    // Pairing by likeness cannot show that the arguments are unchanged, so the proposal is no witness.
+    own.event.details = {
+      inferred_proposal: { call_id: proposed.callId, arguments: proposed.fields.arguments },
+    };
+    related.push(proposed.step.facts.at);
+  }
+  if (witnesses.length > 0) own.event.witnesses = witnesses;
+  return { ...own, related };
+}

@@ -1,0 +1,127 @@
+import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
+import { decoded } from './values';
+
+export interface ToolRequest {
+  readonly id?: string;
+  readonly name: string;
+  readonly args: unknown;
+}
+
+export interface ModelInput {
+  /** The last thing that the user said. Earlier messages are history, which earlier spans account for. */
+  asked?: string;
+  /** The results that end the conversation so far, by call id. */
+  readonly results: [string, unknown][];
+}
+
+const FLAT_KEY = /^(\d+)\.(?:message\.)?(?:(tool_calls|contents)\.(\d+)\.(?:.+\.)?)?(\w+)$/;
+
+/** Rebuilds messages from attributes such as `llm.input_messages.0.message.role`. */
+export function unflattened(attributes: JsonObject, prefix: string): JsonObject[] | undefined {
+  const messages: JsonObject[] = [];
+  for (const key in attributes) {
+    const match = key.startsWith(prefix) ? FLAT_KEY.exec(key.slice(prefix.length)) : null;
+    if (!match) continue;
+    const [, index, list, position, field] = match;
+    messages[Number(index)] ??= Object.create(null);
+    let holder = messages[Number(index)];
+    if (list) {
+      if (!isObject(holder[list])) holder[list] = Object.create(null);
+      const items = holder[list] as Record<string, JsonObject>;
+      items[position] ??= Object.create(null);
+      holder = items[position];
+    }
+    holder[field] = attributes[key];
+  }
+  if (messages.length === 0) return undefined;
+  return Object.values(messages).map((message) => ({
+    ...message,
+    content: message.content ?? Object.values(asObject(message.contents)),
+    tool_calls: Object.values(asObject(message.tool_calls)),
+  }));
+}
+
+const WRAPPERS = ['messages', 'contents', 'choices', 'generations', 'output', 'input', 'message', 'kwargs'];
+
+/** The messages in a request, a response or a list, in the shapes of the common model APIs and of LangChain. */
+function messagesIn(value: unknown, depth = 0): JsonObject[] {
+  if (depth > 8) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => messagesIn(item, depth + 1));
+  if (!isObject(value)) return [];
+  if (value.role !== undefined) return [value];
+  if (value.lc && Array.isArray(value.id)) return [{ type: value.id.at(-1), ...asObject(value.kwargs) }];
+  if (asObject(value.content).parts) return [asObject(value.content)];
+  const key = WRAPPERS.find((name) => typeof value[name] === 'object' && value[name] !== null);
+  return key && value.call_id === undefined ? messagesIn(value[key], depth + 1) : [value];
+}
+
+function partsOf(message: JsonObject): readonly unknown[] {
+  const content = message.parts ?? message.content;
+  const isEncoded = typeof content === 'string' && /^\[\s*\{\s*"(?:type|text|tool)/.test(content);
+  const parts = isEncoded ? decoded(content) : content;
+  return Array.isArray(parts) ? parts : [parts];
+}
+
+function partText(part: unknown): string | undefined {
+  if (!isObject(part)) return asText(part);
+  return asText(part.text) ?? (part.type === 'text' ? asText(part.content) : undefined);
+}
+
+function resultsOf(message: JsonObject): [string, unknown][] {
+  const id = asText(
+    message.tool_call_id ?? (message.type === 'function_call_output' ? message.call_id : null),
+  );
+  if (id) return [[id, message.content ?? message.output]];
+  return partsOf(message).flatMap((item): [string, unknown][] => {
+    const part = asObject(asObject(item).function_response ?? item);
+    const id = asText(part.tool_use_id ?? ((part.response ?? part.result) === undefined ? null : part.id));
+    return id ? [[id, part.response ?? part.result ?? part.content]] : [];
+  });
+}
+
+/** Reads what was sent to a model or an agent. */
+export function modelInput(recorded: unknown): ModelInput {
+  const value = decoded(recorded);
+  const input: ModelInput = { results: [] };
+  if (typeof value === 'string') {
+    // A list of messages that was cut off is not the user's text.
+    if (!/^\s*[[{]\s*["'{]/.test(value)) input.asked = asText(value);
+    return input;
+  }
+  let isTail = true;
+  for (const message of messagesIn(value).reverse()) {
+    const results = resultsOf(message);
+    isTail &&= results.length > 0;
+    if (isTail) input.results.push(...results);
+    if (results.length > 0 || !/^(?:user$|human)/i.test(asText(message.role ?? message.type) ?? '')) continue;
+    input.asked = asText(partsOf(message).map(partText).filter(Boolean).join('\n'));
+    if (input.asked) return input;
+  }
+  const { prompt, input: text, question, query } = asObject(value);
+  input.asked = asText(prompt) ?? asText(text) ?? asText(question) ?? asText(query);
+  return input;
+}
+
+const CALL_TYPES = new Set<unknown>(['tool_call', 'tool-call', 'tool_use', 'function_call']);
+
+/** The calls that a model asks for in its answer. */
+export function toolRequests(recorded: unknown): ToolRequest[] {
+  const requests: ToolRequest[] = [];
+  const add = (call: JsonObject): void => {
+    const inner = isObject(call.function) ? call.function : call;
+    const name = asText(inner.name ?? inner.toolName);
+    const id = asText(call.call_id ?? call.id ?? call.toolCallId);
+    if (name) requests.push({ id, name, args: inner.arguments ?? inner.args ?? inner.input });
+  };
+  for (const message of messagesIn(decoded(recorded))) {
+    const listed = asArray(decoded(message.tool_calls));
+    for (const call of listed) add(asObject(call));
+    // LangChain lists a call a second time among the parts.
+    if (listed.length > 0) continue;
+    for (const part of [message, ...partsOf(message).map(asObject)]) {
+      if (CALL_TYPES.has(part.type)) add(part);
+      else if (part.function_call) add(asObject(part.function_call));
+    }
+  }
+  return requests;
+}

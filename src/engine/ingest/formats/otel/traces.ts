@@ -1,0 +1,195 @@
+import { ensure } from '../../../model/arrays';
+import { asText, isObject } from '../../../model/json';
+import type { Location } from '../../../model/source';
+import { counted } from '../../../model/text';
+import type { Ignored, ImportedEvent, Output } from '../../format';
+import { callEvent, serviceOf } from './call-events';
+import { type Call, groupCalls, mentionAt, pairProposals } from './calls';
+import { type Facts, factsOf, readExchange } from './dialects';
+import { Prompts } from './prompts';
+import { byStart, type LogRecord, type Span, stamp } from './span';
+import { type SpanNode, type Step, stepsOf } from './tree';
+import { decoded, isMasked } from './values';
+
+interface Trace {
+  readonly nodes: Map<string, SpanNode>;
+  hasAgent: boolean;
+  whole?: Facts;
+}
+
+const MESSAGE_EVENTS = new Set([
+  'gen_ai.user.message',
+  'gen_ai.choice',
+  'gen_ai.client.inference.operation.details',
+]);
+
+function isRepeat(a: Facts, b: Facts): boolean {
+  const said = ({ kind, start, asked, proposals, mention }: Facts): string =>
+    JSON.stringify([kind, start, asked, proposals, mention?.role, mention?.fields, mention?.status]);
+  return said(a) === said(b);
+}
+
+const agentOf = ({ agent, facts }: Step): string => agent ?? serviceOf(facts) ?? 'agent';
+
+/** Gathers the spans of a file, and when it ends turns each trace into prompts, decisions and calls. */
+export class Traces {
+  private readonly traces = new Map<string, Trace>();
+  private lossy = 0;
+  private firstLoss: Location | undefined;
+
+  constructor(
+    private readonly out: Output,
+    private readonly formatId: string,
+  ) {}
+
+  add(span: Span): Ignored {
+    const node = this.node(span.traceId, span.spanId);
+    node.parentId ??= span.parentId;
+    const facts = factsOf(span);
+    if (!facts) return 'a span of no agent, model or tool';
+    if (span.dropped > 0 && this.lossy++ === 0) this.firstLoss = span.at;
+    if (node.facts && isRepeat(node.facts[node.facts.length - 1], facts)) return 'a repeat of a span';
+    this.attach(span.traceId, node, facts);
+    return undefined;
+  }
+
+  /** Takes a log record in which the GenAI conventions put a span's messages. Says whether it is one. */
+  addMessage(name: string, log: LogRecord): boolean {
+    if (!MESSAGE_EVENTS.has(name) || !log.spanId) return false;
+    const body = decoded(log.body);
+    const attributes = { ...log.attributes, ...(isObject(body) ? body : { content: body }) };
+    const { at, time: start, resource } = log;
+    const facts = readExchange({ kind: 'model', at, start, resource }, {}, [{ name, attributes }]);
+    const node = this.node(log.traceId, log.spanId);
+    // The history is logged message by message, and only the last that the user wrote is the instruction.
+    const earlier = node.facts?.find(({ kind, end }) => kind === 'model' && !end);
+    if (!earlier) this.attach(log.traceId, node, facts);
+    else if (facts.asked) Object.assign(earlier, facts);
+    else earlier.proposals = facts.proposals ?? earlier.proposals;
+    return true;
+  }
+
+  /** Takes what a platform records of a trace as a whole. */
+  describe(traceId: string | undefined, whole: Facts): void {
+    const trace = this.trace(traceId);
+    trace.whole = whole;
+    trace.hasAgent ||= whole.asked !== undefined;
+  }
+
+  /** Emits the events. Returns whether any span was of an agent. */
+  finish(): boolean {
+    let hasAgent = false;
+    for (const [id, trace] of this.traces) {
+      if (trace.hasAgent) this.emit(id, trace);
+      hasAgent ||= trace.hasAgent;
+      this.traces.delete(id);
+    }
+    if (this.lossy > 0) {
+      const sentence = `The exporter dropped attributes, events or links from ${counted(this.lossy, 'agent span')}, so arguments or results may be missing.`;
+      this.out.notice({ sentence, at: this.firstLoss });
+    }
+    return hasAgent;
+  }
+
+  private trace(id = ''): Trace {
+    return ensure(this.traces, id, () => ({ nodes: new Map(), hasAgent: false }));
+  }
+
+  private node(traceId: string | undefined, spanId: string): SpanNode {
+    return ensure(this.trace(traceId).nodes, spanId, (id) => ({ id, parentId: undefined, facts: undefined }));
+  }
+
+  private attach(traceId: string | undefined, node: SpanNode, facts: Facts): void {
+    this.trace(traceId).hasAgent = true;
+    if (node.facts) node.facts.push(facts);
+    else node.facts = [facts];
+  }
+
+  private emit(traceId: string, { nodes, whole }: Trace): void {
+    const steps = stepsOf(nodes, whole);
+    const callOf = groupCalls(steps);
+    const ran = [...new Set(callOf.values())].sort((a, b) => byStart(a.step.facts, b.step.facts));
+    const calls = [...ran, ...pairProposals(steps, ran)];
+    const prompts = new Prompts(steps, callOf, ran);
+    const results = resultsByCall(steps, calls);
+    const remotes = remoteCallers(nodes, ran);
+    const link = (key: string | undefined): string | undefined => key && `${this.formatId}:${traceId}:${key}`;
+    const trace_id = traceId || undefined;
+
+    for (const { step, key, origin, cause, basis } of prompts.all) {
+      const { asked, at, start } = step.facts;
+      this.out.emit(at, {
+        stage: 'prompt',
+        component: agentOf(step),
+        timestamp: stamp(start),
+        trace_id,
+        span_id: link(key),
+        parent_id: link(cause?.key),
+        link_basis: basis,
+        session_id: step.session,
+        principal: step.principal,
+        origin,
+        ...(isMasked(asked) ? { withheld: ['text'] } : { text: asked }),
+      });
+    }
+    for (const call of calls) {
+      const { step, gate, callId } = call;
+      const { prompt, basis } = prompts.behind(call);
+      const common: ImportedEvent = {
+        stage: 'tool',
+        component: `${agentOf(step)} tools`,
+        trace_id,
+        span_id: link(call.key),
+        parent_id: link(prompt?.key),
+        link_basis: basis,
+        session_id: step.session,
+        principal: step.principal,
+        call_id: callId,
+      };
+      if (gate?.ruling?.outcome) {
+        const span_id = link(`${call.key}-decision`);
+        // The gate's span does not repeat what it was shown, so only the tool's name is on record.
+        this.out.emit(gate.at, {
+          ...common,
+          ...gate.ruling,
+          stage: 'decision',
+          component: `${agentOf(step)} permissions`,
+          timestamp: stamp(gate.end ?? gate.start),
+          span_id,
+          operation: call.fields.operation,
+          withheld: ['args_digest', 'target'],
+        });
+        Object.assign(common, { parent_id: span_id, link_basis: undefined });
+      }
+      const { at, event, related } = callEvent(call, common, {
+        remote: remotes.get(call),
+        result: results.get(call),
+      });
+      this.out.emit(at, event, related);
+    }
+  }
+}
+
+/** The calls whose key no other call has. */
+function soleBy(calls: readonly Call[], keyOf: (call: Call) => string | undefined): [Call, string][] {
+  const byKey = new Map<string, Call | undefined>();
+  for (const call of calls) {
+    const key = keyOf(call);
+    if (key) byKey.set(key, byKey.has(key) ? undefined : call);
+  }
+  return [...byKey].flatMap(([key, call]): [Call, string][] => (call ? [[call, key]] : []));
+}
+
+/** What later model spans were told of each call. An id that several calls use names none of them. */
+function resultsByCall(steps: readonly Step[], calls: readonly Call[]): Map<Call, string | undefined> {
+  const results = new Map<string, unknown>();
+  for (const { facts } of steps) for (const [id, result] of facts.results ?? []) results.set(id, result);
+  const named = results.size > 0 ? soleBy(calls, ({ callId }) => callId) : [];
+  return new Map(named.map(([call, id]) => [call, asText(results.get(id))]));
+}
+
+/** The absent parent of a server's span is the client's span of the same call, unless several calls share it. */
+function remoteCallers(nodes: Trace['nodes'], calls: readonly Call[]): Map<Call, string> {
+  const served = calls.filter(({ step }) => mentionAt(step).role === 'server');
+  return new Map(soleBy(served, ({ step }) => step.node.parentId).filter(([, id]) => !nodes.has(id)));
+}

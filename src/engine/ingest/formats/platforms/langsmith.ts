@@ -1,0 +1,91 @@
+import { asObject, asText, type JsonObject } from '../../../model/json';
+import { InputError } from '../../../model/limits';
+import type { Location } from '../../../model/source';
+import { type Ignored, type JsonFormat, type JsonReader, share } from '../../format';
+import { serviceNamed } from '../otel/envelopes';
+import { placeOf, type Span } from '../otel/span';
+import { Telemetry } from '../otel/telemetry';
+import { decoded } from '../otel/values';
+import { utcTime } from './time';
+
+function runSpan(run: JsonObject, at: Location): Span {
+  const extra = asObject(run.extra);
+  const metadata = asObject(extra.metadata);
+  const outputs = asObject(decoded(run.outputs));
+  const message = asObject(asObject(outputs.output).kwargs ?? outputs.output);
+  const hasOutputs = Object.keys(outputs).length > 0;
+  const isTool = run.run_type === 'tool';
+  const parentId = asText(run.parent_run_id);
+  return {
+    at,
+    traceId: asText(run.trace_id) ?? /^\w+Z([\w-]+)/.exec(asText(run.dotted_order) ?? '')?.[1],
+    spanId: String(run.id),
+    parentId,
+    name: asText(run.name) ?? '',
+    isServer: false,
+    start: utcTime(run.start_time),
+    end: utcTime(run.end_time),
+    status: run.error || message.status === 'error' ? 'error' : run.status === 'success' ? 'ok' : undefined,
+    statusMessage: asText(run.error),
+    attributes: {
+      'langsmith.span.kind': run.run_type === 'chain' && !parentId ? 'agent' : run.run_type,
+      'input.value': run.inputs,
+      'output.value': hasOutputs
+        ? isTool
+          ? (message.content ?? outputs.output ?? outputs)
+          : outputs
+        : undefined,
+      'tool_call.id': message.tool_call_id ?? extra.tool_call_id ?? metadata.tool_call_id,
+      'session.id': metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id,
+      'user.id': metadata.user_id,
+    },
+    events: [],
+    resource: serviceNamed(run.session_name),
+    dropped: 0,
+  };
+}
+
+export const langsmith: JsonFormat = {
+  id: 'langsmith',
+  title: 'LangSmith runs',
+  foundAt: "Runs listed through LangSmith's SDK or API and saved as JSON, or a captured ingest batch.",
+  carries: ['prompt', 'tool'],
+  proves: 'Which tools an agent ran, with which arguments and on which prompt, and what the model proposed.',
+  cannotProve: 'Any approval or effect. Its ids are not W3C ids, so only a call id joins it to other logs.',
+  framing: 'json',
+  containers: ['post', 'patch', 'runs'],
+  detect: (records) =>
+    share(
+      records,
+      ({ value }) =>
+        value.id !== undefined &&
+        (typeof value.dotted_order === 'string' || (typeof value.run_type === 'string' && 'inputs' in value)),
+    ),
+  open(out): JsonReader {
+    const telemetry = new Telemetry(out, 'langsmith');
+    /** A run is sent when it starts and again when it ends. These are the halves that wait for their other. */
+    const halves = new Map<unknown, { run: JsonObject; at: Location }>();
+    return {
+      read(record): Ignored {
+        const { value } = record;
+        if (asText(value.id) === undefined) throw new InputError('the run has no id');
+        const other = halves.get(value.id);
+        const given = other && Object.entries(value).filter(([, field]) => field !== null);
+        const [early, late] =
+          record.path === 'post' ? [value, other?.run] : [other?.run, given && Object.fromEntries(given)];
+        const run = other ? { ...early, ...late } : value;
+        const at = other && record.path !== 'post' ? other.at : placeOf(record);
+        if (!run.run_type || !run.end_time) {
+          halves.set(value.id, { run, at });
+          return undefined;
+        }
+        halves.delete(value.id);
+        return telemetry.traces.add(runSpan(run, at));
+      },
+      finish(): void {
+        for (const { run, at } of halves.values()) telemetry.traces.add(runSpan(run, at));
+        telemetry.finish();
+      },
+    };
+  },
+};

@@ -1,3 +1,6 @@
 import type { Format } from '../../format';
+import { claudeDesktop } from './desktop';
+import { mcpHar } from './har';
+import { mcpLines, mcpText } from './lines';
 
-export const mcpFormats: readonly Format[] = [];
+export const mcpFormats: readonly Format[] = [mcpLines, claudeDesktop, mcpHar, mcpText];

@@ -1,0 +1,93 @@
+import { asText, isObject, type JsonObject, tryParseJson } from '../../../../model/json';
+import { isJsonRpc, type Side } from '../protocol/message';
+
+/** The JSON-RPC messages of a line, and what the line says about them. Proxies share no names for any of this. */
+export interface Unwrapped {
+  readonly messages: readonly JsonObject[];
+  readonly time?: string | number;
+  readonly from?: Side;
+  readonly server?: string;
+  readonly session?: string;
+}
+
+type Role = 'time' | 'from' | 'server' | 'session';
+
+const ROLES: readonly (readonly [Role, RegExp])[] = [
+  ['time', /^(?:time|timestamp|ts|t|date|datetime|at|loggedat|timems|timestampms)$/],
+  ['from', /^(?:from|direction|dir|sender|source|src|side|origin)$/],
+  ['server', /^(?:mcp)?(?:server|servername|serverid|upstream)$/],
+  ['session', /^(?:mcp)?(?:session|connection|conn)(?:id)?$/],
+];
+const DEEPEST = 3;
+const roles = new Map<string, Role | undefined>();
+
+function roleOf(key: string): Role | undefined {
+  if (!roles.has(key)) {
+    if (roles.size > 1000) roles.clear();
+    const plain = key.toLowerCase().replace(/[^a-z]/g, '');
+    roles.set(key, ROLES.find(([, pattern]) => pattern.test(plain))?.[0]);
+  }
+  return roles.get(key);
+}
+
+/** Words such as "in" and "send" depend on where the logger stood, so they name no side. */
+function sideOf(text: string): Side | undefined {
+  if (text === 'client' || text === 'server') return text;
+  const match = /^(?:from[ _-]?)?(?:(client|host|c(?=2s|\W+s))|(server|s(?=2c|\W+c)))(?!\w*\s*(?:<|←))/i.exec(
+    text,
+  );
+  return match ? (match[1] ? 'client' : 'server') : undefined;
+}
+
+function collect(value: unknown, depth: number, into: JsonObject[]): void {
+  if (typeof value === 'string') {
+    if (value.includes('jsonrpc') && /^\s*[[{]/.test(value)) collect(tryParseJson(value), depth, into);
+  } else if (isJsonRpc(value)) into.push(value);
+  else if (depth < DEEPEST && typeof value === 'object' && value !== null)
+    for (const member of Object.values(value)) collect(member, depth + 1, into);
+}
+
+/** Finds the messages in a JSON record: the record itself, or objects and JSON strings nested in it. */
+export function unwrapRecord(record: JsonObject): Unwrapped {
+  const messages: JsonObject[] = [];
+  collect(record, 0, messages);
+  const found: { -readonly [K in keyof Unwrapped]: Unwrapped[K] } = { messages };
+  for (const key in record) {
+    const value = record[key];
+    const role = typeof value === 'object' ? undefined : roleOf(key);
+    const text = role && asText(value);
+    if (!role || !text) continue;
+    if (role === 'time') found.time ??= value as string | number;
+    // One record with a request and its answer has no one sender.
+    else if (role === 'from') found.from ??= messages.length === 1 ? sideOf(text) : undefined;
+    else found[role] ??= text;
+  }
+  return found;
+}
+
+const JSON_START = /\[\s*\{|\{/;
+const TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?/;
+
+/** The JSON value that a text starts with, whatever a logger wrote after it. */
+export function leadingJson(text: string): unknown {
+  if (!text.endsWith(' }')) {
+    const whole = tryParseJson(text);
+    if (whole !== undefined) return whole;
+  }
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/g)) {
+    if (token === '{' || token === '[') depth++;
+    else if (token[0] !== '"' && --depth === 0) return tryParseJson(text.slice(0, index + 1));
+  }
+  return undefined;
+}
+
+/** Finds the messages in a line of text, such as `--> {…}`, `data: {…}` or `<time> client: {…}`. */
+export function unwrapText(line: string): Unwrapped {
+  const start = line.includes('"jsonrpc"') ? line.search(JSON_START) : -1;
+  const value = start < 0 ? undefined : leadingJson(line.slice(start));
+  const prefix = line.slice(0, Math.max(0, start));
+  const time = TIME.exec(prefix)?.[0];
+  if (isObject(value)) return { time, ...unwrapRecord(value) };
+  return { time, messages: Array.isArray(value) ? value.filter(isJsonRpc) : [] };
+}

@@ -127,6 +127,9 @@ function read(operation: string, value: unknown): Reading {
     if (/(?:bash|shell|terminal)$/i.test(operation)) return readCommand(value, {});
   }
   if (!isObject(value)) return { essence: value, nature: natureOfName(operation) };
+  // Claude Code writes the person's answers, and the plan from its file, into these calls' input before they run.
+  if (operation === 'AskUserQuestion' || operation === 'ExitPlanMode')
+    return { essence: { questions: value.questions }, nature: UNKNOWN };
   const command = commandOf(value);
   const patch = Array.isArray(command)
     ? command[0] === 'apply_patch' && command[1]

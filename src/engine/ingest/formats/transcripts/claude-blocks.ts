@@ -1,0 +1,120 @@
+import { asArray, asObject, asText, type JsonObject } from '../../../model/json';
+import type { Location } from '../../../model/source';
+import type { Ignored } from '../../format';
+import {
+  type Call,
+  type Decider,
+  type Ledger,
+  type Outcome,
+  REPEATED,
+  type Turn,
+  textOf,
+  timeOf,
+} from './ledger';
+
+export const STARTS_AGENT = /^(?:Task|Agent)$/;
+export const NO_ACTION = 'a message without a call';
+
+const COMPLETED: Outcome = { status: 'completed' };
+
+/** Matched only at the start of an error, since a file that was read may quote the same words. */
+const REFUSALS: readonly [RegExp, Decider, string][] = [
+  [/^Claude requested permissions to [\s\S]*haven't granted it yet/, 'mode', 'nobody was asked'],
+  [
+    /^The user doesn't want to (?:proceed with this tool use|take this action)/,
+    'person',
+    'refused at the prompt',
+  ],
+  [/^Permission (?:for this action|to use) .{0,400}\bauto[- ]mode\b/, 'reviewer', 'blocked in auto mode'],
+  [/^Permission to use .{0,200}denied because .{0,60}\bmode\b/, 'mode', 'denied by the mode'],
+  [/^Permission to (?:use|read|edit|write) [\s\S]*(?:denied|rejected)/, 'rule', 'denied by a rule'],
+  [/^Permission for this (?:tool use|action) (?:was|has been) denied/, 'not_recorded', 'denied'],
+  [/^File is in a directory that is denied by your permission settings/, 'rule', 'denied by a rule'],
+  [
+    /^(?:(?:Hook )?PreToolUse:\S+ (?:hook|denied)|\S+ operation blocked by hook)/,
+    'hook',
+    'blocked by a hook',
+  ],
+];
+const CUT_SHORT =
+  /^(?:Exit code \d+\s+)?(?:Error: )?(?:Command timed out|\[Request interrupted|Interrupted by user|MCP error -3200[01]|.{0,80}\b(?:timed out|timeout of \d+))/i;
+
+/** Tells a refusal from a failure. `kind` is the label that newer versions give a call that did not run. */
+export function claudeError(text: string, kind?: string): Outcome {
+  const start = text.replace(/^<tool_use_error>/, '');
+  const refusal = REFUSALS.find(([pattern]) => pattern.test(start));
+  if (refusal) return { status: 'denied', refusedBy: refusal[1], reason: refusal[2] };
+  if (kind && /interrupt|cancel/.test(kind)) return { status: 'incomplete' };
+  // The label does not show who refused: `user-rejected` is also given where nobody was asked.
+  if (kind)
+    return {
+      status: 'denied',
+      refusedBy: kind.startsWith('automode') ? 'reviewer' : 'not_recorded',
+      reason: kind,
+    };
+  if (CUT_SHORT.test(start)) return { status: 'incomplete' };
+  return { status: start === text || start.startsWith('Error calling tool') ? 'failed' : 'not_started' };
+}
+
+/** What Claude Code itself writes under the user's role. */
+const NOT_TYPED =
+  /^\s*(?:<(?:local-command-\w+|bash-std\w+|task-notification|bash-notification|user-prompt-submit-hook)>|\[Request interrupted|Caveat: The messages below|This session is being continued from)/;
+
+export function isTyped(text: string): boolean {
+  if (text.startsWith('<system-reminder>')) return !text.trimEnd().endsWith('</system-reminder>');
+  return !NOT_TYPED.test(text);
+}
+
+export function hasResults(content: unknown): boolean {
+  return asArray(content).some((block) => asObject(block).type === 'tool_result');
+}
+
+function readResult(ledger: Ledger, at: Location, line: JsonObject, block: JsonObject, call: Call): void {
+  const text = textOf(block.content);
+  const detail = asObject(line.toolUseResult ?? line.tool_use_result);
+  const meta = asArray(line.tool_result_meta).find((entry) => asObject(entry).id === block.tool_use_id);
+  const kind = asText(line.toolDenialKind ?? asObject(meta).non_execution_kind);
+  let outcome = block.is_error === true ? claudeError(text, kind) : COMPLETED;
+  if (detail.interrupted === true && outcome.status !== 'denied') outcome = { status: 'incomplete' };
+  if (call.event.status === 'denied' && block.is_error === true) outcome = { ...outcome, status: 'denied' };
+  if (STARTS_AGENT.test(call.event.operation ?? ''))
+    call.event.child_session ??= asText(detail.agentId) ?? /^agentId: ([\w-]+)/m.exec(text)?.[1];
+  if (detail.userModified === true) call.event.details = { ...call.event.details, user_modified: true };
+  ledger.answer(call, at, outcome, text, timeOf(line.timestamp));
+}
+
+/** Reads the calls and results among a message's blocks. `seen` is told of each call that a block opens or answers. */
+export function readBlocks(
+  ledger: Ledger,
+  at: Location,
+  line: JsonObject,
+  turn: Turn,
+  seen: (call: Call, block: JsonObject) => void,
+): Ignored {
+  let ignored: Ignored = NO_ACTION;
+  for (const item of asArray(asObject(line.message).content)) {
+    const block = asObject(item);
+    const type = asText(block.type) ?? '';
+    let call: Call | undefined;
+    if (type.endsWith('tool_use')) {
+      const server = asText(block.server_name);
+      const name = `${server ? `mcp__${server}__` : ''}${asText(block.name) ?? 'unnamed tool'}`;
+      call = ledger.begin(at, turn, {
+        id: asText(block.id),
+        name,
+        args: block.input,
+        time: timeOf(line.timestamp),
+      });
+      if (!call) ignored &&= REPEATED;
+    } else if (type.endsWith('tool_result')) {
+      const id = asText(block.tool_use_id);
+      call = ledger.find(turn.session, id);
+      if (call) readResult(ledger, at, line, block, call);
+      else ignored &&= ledger.whyUnknown(turn.session, id);
+    }
+    if (!call) continue;
+    ignored = undefined;
+    seen(call, block);
+  }
+  return ignored;
+}

@@ -7,6 +7,7 @@ import {
   type Ignored,
   type JsonFormat,
   type JsonReader,
+  type JsonRecord,
   share,
   type TextFormat,
   type TextReader,
@@ -48,17 +49,18 @@ function jsonReader(reading: Reading): Reader<JsonFormat> {
   // Streamed records come before the members that follow their list, so a mapping that needs those reads it whole.
   const isWhole = pathsOf(mapping).some((path) => path.startsWith(OUTER));
   const steps = mapping.records?.split('.').map(pathGetter) ?? [];
-  const recordsOf = (value: JsonObject): JsonObject[] => (isWhole ? nestedIn(value, steps) : [value]);
+  const recordsOf = ({ value, path }: JsonRecord): JsonObject[] =>
+    isWhole ? nestedIn(value, steps) : path === (mapping.records ?? '') ? [value] : [];
   return {
     framing: 'json',
     stateless: isStateless(mapping),
     containers: mapping.records && !isWhole ? [mapping.records] : undefined,
     detect: (records) =>
-      confidence(reading, records, ({ value }) => recordsOf(value).some((record) => fits(record, value))),
+      confidence(reading, records, (found) => recordsOf(found).some((record) => fits(record, found.value))),
     open(out, { zone }): JsonReader {
       const mapper = new RecordMapper(reading, out, zone);
       return {
-        read: (record) => mapper.read(record, recordsOf(record.value), record.value),
+        read: (record) => mapper.read(record, recordsOf(record), record.value),
         finish: () => mapper.finish(),
       };
     },
@@ -112,7 +114,7 @@ function csvReader(reading: Reading): Reader<TextFormat> {
 
 function textReader(reading: Reading): Reader<TextFormat> {
   const { mapping } = reading;
-  const parse = lineParser(mapping.line ?? '');
+  const parse = lineParser(mapping.line ?? '', pathsOf(mapping).flatMap(columnsOf));
   const fits = fitTest(mapping);
   return {
     framing: 'text',

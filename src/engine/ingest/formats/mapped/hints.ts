@@ -11,7 +11,9 @@ export const FIELD_HINTS: Partial<Record<Field, string[]>> = {
   principal: words(
     'principal username useremail user actor caller subject userid account who email benutzer',
   ),
-  operation: words('operation toolname tool functionname function action op method verb command aktion'),
+  operation: words(
+    'operation toolname tool functionname function action op method verb eventname command aktion',
+  ),
   target: words('target resource url uri filepath file path object destination table ziel'),
   arguments: words('arguments args params parameters toolinput'),
   component: words('component server service system source producer host app'),
@@ -46,7 +48,9 @@ export const WORD_HINTS = {
   status: {
     completed: words('completed complete ok success succeeded successful done true 200 201 204'),
     failed: words('failed fail failure error errored false 400 404 500'),
-    incomplete: words('incomplete timeout timedout cancelled canceled aborted pending running 408 504'),
+    incomplete: words(
+      'incomplete timeout timedout cancelled canceled aborted pending running inprogress working 202 408 504',
+    ),
     denied: words('denied deny blocked refused rejected forbidden 401 403'),
     not_started: words('notstarted skipped'),
   },

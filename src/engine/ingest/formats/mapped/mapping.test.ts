@@ -66,7 +66,7 @@ describe('mapping JSON', () => {
 
   it('gives nested records their own lines', async () => {
     const loaded = await read(
-      '{"data":{"calls":[\n{"op":"a"},\n{"op":"b"}]}}',
+      '{"data":{"calls":[\n{"op":"a"},\n{"op":"b"}]}}\n{"data":{"op":"outside"}}',
       mapping({ records: 'data.calls' }),
     );
     expect([...loaded.evidence.table.rows.line]).toEqual([2, 3]);

@@ -28,17 +28,22 @@ function walker(segments: readonly string[]): Step {
   for (let start = segments.length - 1; start >= 0; start--) {
     const keys = segments.slice(start).map((_, index) => segments.slice(start, start + index + 1).join('.'));
     const rest = from.slice(start + 1);
+    const isAny = keys[0] === ANY;
+    // Such a key would otherwise find what every object or list inherits.
+    const mayBeInherited = keys[0] in [];
     from[start] = (value) => {
-      const object = opened(value);
+      const object = typeof value === 'string' ? opened(value) : value;
       if (typeof object !== 'object' || object === null) return undefined;
-      if (keys[0] === ANY)
+      if (isAny)
         return Object.values(object)
           .map(rest[0])
           .find((found) => found !== undefined);
       for (let index = 0; index < keys.length; index++) {
         const member = (object as JsonObject)[keys[index]];
         const found =
-          member !== undefined && Object.hasOwn(object, keys[index]) ? rest[index](member) : undefined;
+          member !== undefined && (!mayBeInherited || Object.hasOwn(object, keys[index]))
+            ? rest[index](member)
+            : undefined;
         if (found !== undefined) return found;
       }
       return undefined;

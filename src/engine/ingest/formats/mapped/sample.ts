@@ -1,4 +1,4 @@
-import { asObject, isObject, type JsonObject, tryParseJson } from '../../../model/json';
+import { isObject, type JsonObject, tryParseJson } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import { type Bytes, NOT_UTF8 } from '../../bytes';
 import { Head } from '../../detect';
@@ -112,8 +112,9 @@ export function sampleOf(head: Head, layout: Layout): Sample {
   };
   const header = layout.input === 'csv' ? csvRecords(head, add) : [];
   if (layout.input === 'json') {
-    for (const { line, value } of head.records(layout.records ? [layout.records] : []))
-      add(line, asObject(value));
+    const { records = '' } = layout;
+    for (const { line, value, path } of head.records(records ? [records] : []))
+      if (path === records) add(line, value);
   } else if (layout.input === 'text') {
     const parse = lineParser(layout.line ?? '');
     const sink = {

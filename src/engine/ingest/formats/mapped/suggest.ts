@@ -180,7 +180,9 @@ export function suggestMapping(head: Head, name: string): Mapping {
     .map((layout) => sampleOf(head, layout))
     .filter(({ rows }) => rows.some(({ cells }) => cells.size > 0));
   if (samples.length === 0) throw new InputError('the start of the file holds no records to map');
-  const proposals = samples.map((sample) => {
+  // A list that few records have is a detail of those records.
+  const likely = samples.filter(({ rows }) => rows.length * 2 >= samples[0].rows.length);
+  const proposals = likely.map((sample) => {
     const mapping = mappingFor(sample, name);
     const fields = new Set(mapping.events.flatMap(({ fields }) => Object.keys(fields)));
     const isWrapper = sample.rows.length === 1 && !sample.layout.records;

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { expectRoundTrip, jsonl, load } from '../../../../../testing/load';
 import { workflow } from '../../../../../testing/workflow';
+import { describeCall } from '../../../calls/describe';
 import { checkMapping } from '../schema';
 import { SHIPPED_MAPPINGS } from '.';
 
@@ -139,6 +140,29 @@ it('reads agentgateway lines, old and new', async () => {
   ]);
   expect(of('decision')).toMatchObject([{ outcome: 'deny', reason_code: 'Authorization' }]);
 });
+
+it.each([
+  [200, 'completed'],
+  [403, 'failed'],
+])(
+  "does not accuse the client's record of a call that agentgateway answered with %i",
+  async (code, status) => {
+    const call = {
+      event_id: 'c',
+      stage: 'tool',
+      source_format: 'otlp',
+      vocabulary: 'agent',
+      witness: 'client',
+      trace_id: 't',
+      spans: ['s'],
+      principal: 'alice',
+      status,
+      ...describeCall('mcp__tickets__close', { id: 7 }),
+    };
+    const line = `${TIME} info request gateway=g protocol=mcp jwt.sub=u1 mcp.target=tickets-v2 http.status=${code} mcp.method.name=tools/call gen_ai.tool.name=tickets_close trace.id=t span.id=s`;
+    expect((await read('agentgateway', line, { spans: jsonl([call]) })).chains).toHaveLength(1);
+  },
+);
 
 it("reads Docker's calls without taking a summary for arguments", async () => {
   const { events } = await read(

@@ -1,5 +1,54 @@
-import type { Linking } from './links';
-import type { Scene } from './scene';
+import type { Basis } from '../model/bases';
+import { NONE } from '../model/words';
+import { LISTED_CANDIDATES, type Linking } from './links';
+import { type Scene, where } from './scene';
+import { idRanks } from './ties/by-id';
+import { findLikeCalls } from './ties/by-likeness';
+import { Calls, MOST_WEIGHED } from './ties/calls';
 
-/** Ties the records of independent effect sources, which carry no call id, to the calls that caused them. */
-export function tieEffects(_scene: Scene, _linking: Linking, _effects: readonly number[]): void {}
+/**
+ * Ties the records of independent effect sources to the calls that caused them, by the strongest evidence first.
+ * Where that fits several calls, weaker evidence may choose among them. If none does, they stay candidates.
+ */
+export function tieEffects(scene: Scene, linking: Linking, effects: readonly number[]): void {
+  if (scene.tools.length === 0) return;
+  const { cause, doubts } = linking;
+  const calls = new Calls(scene);
+  const undecided = new Map<number, readonly number[]>();
+
+  const weigh = (effect: number, found: readonly number[], basis: Basis, isComplete = true): void => {
+    const earlier = undecided.get(effect);
+    const fitting =
+      earlier && Math.max(earlier.length, found.length) <= MOST_WEIGHED
+        ? found.filter((tool) => earlier.includes(tool))
+        : found;
+    if (fitting.length === 0) return;
+    const action = linking.action(fitting[0]);
+    const isOneAction =
+      fitting.length <= MOST_WEIGHED && fitting.every((tool) => linking.action(tool) === action);
+    if (isOneAction && isComplete) {
+      cause.set(effect, fitting[0], basis);
+      undecided.delete(effect);
+    } else if (!earlier || fitting.length < earlier.length) undecided.set(effect, fitting);
+  };
+
+  let open = effects;
+  for (const [basis, prepare] of idRanks(calls, effects)) {
+    const find = open.length > 0 ? prepare() : undefined;
+    if (!find) continue;
+    for (const effect of open) {
+      const found = find(effect);
+      if (found) weigh(effect, found, basis);
+    }
+    open = where(open, (effect) => cause.parent[effect] === NONE);
+  }
+  findLikeCalls(calls, open, (effect, found, isComplete) => weigh(effect, found, 'likeness', isComplete));
+
+  // Many effects may share one long list, such as the calls of a trace. It is walked once.
+  const raised = new Set<readonly number[]>();
+  for (const [effect, candidates] of undecided) {
+    for (const tool of raised.has(candidates) ? candidates.slice(0, LISTED_CANDIDATES) : candidates)
+      doubts.add(effect, tool);
+    if (candidates.length > LISTED_CANDIDATES) raised.add(candidates);
+  }
+}

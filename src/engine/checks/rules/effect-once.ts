@@ -1,22 +1,60 @@
 import { ensure } from '../../model/arrays';
+import type { Column } from '../../model/contract';
 import type { EventTable } from '../../model/table';
 import { WORD } from '../../model/words';
 import { noReceipt } from '../claims';
+import { isWithheld } from '../compare';
 import type { Check, Rule } from '../rule';
 
-/** One call may properly have many imported effects. They repeat only in one source, operation and target. */
-function repeatedWrites(table: EventTable, writes: readonly number[]): readonly number[] | undefined {
-  const [id, format, component, operation, target] = (
-    ['event_id', 'source_format', 'component', 'operation', 'target'] as const
+/** What makes two imported writes the same write, done again. */
+const SAME_WRITE = [
+  'source_format',
+  'component',
+  'principal',
+  'operation',
+  'target',
+  'text',
+  'args_digest',
+] as const;
+
+interface Repeat {
+  readonly rows: readonly number[];
+  /** Why the records do not prove that the write was applied twice. */
+  readonly doubt?: string;
+}
+
+function doubtAbout(table: EventTable, rows: readonly number[]): string | undefined {
+  const distinct = (column: Column): number => new Set(rows.map((row) => table.column(column)[row])).size;
+  const allHave = (column: Column): boolean => rows.every((row) => table.column(column)[row] !== 0);
+  const isShared = (column: Column): boolean => allHave(column) && distinct(column) === 1;
+  if (!table.column('source_format')[rows[0]]) return undefined;
+  if (allHave('object_ids') && distinct('object_ids') > 1) return undefined;
+  if (isShared('request_id')) return 'they share a request id, so they may be one request seen twice';
+  if (isShared('idempotency_key') || isShared('object_ids'))
+    return 'they share an idempotency key or an object, so the target may have applied it once';
+  const isOpaque = (row: number): boolean => SAME_WRITE.some((field) => isWithheld(table, field, row));
+  return rows.some(isOpaque) ? 'the log does not show what each one asked for' : undefined;
+}
+
+/**
+ * One call may properly have many imported effects: the steps of a command, the statements of a transaction, or
+ * two logs' records of one write. They repeat only if one source shows the same thing done twice.
+ */
+function repeatedWrites(table: EventTable, writes: readonly number[]): Repeat | undefined {
+  const [id, format, target, text, digest] = (
+    ['event_id', 'source_format', 'target', 'text', 'args_digest'] as const
   ).map((name) => table.column(name));
   const groups = new Map<string, Map<number, number>>();
   for (const row of writes) {
-    if (format[row] && !target[row]) continue;
-    const key = format[row] ? `${format[row]} ${component[row]} ${operation[row]} ${target[row]}` : '';
+    if (format[row] && !target[row] && !text[row] && !digest[row]) continue;
+    const key = format[row] ? SAME_WRITE.map((name) => table.column(name)[row]).join() : '';
     ensure(groups, key, () => new Map()).set(id[row], row);
   }
-  const repeated = [...groups.values()].find((group) => group.size > 1);
-  return repeated && [...repeated.values()];
+  const repeats = [...groups.values()]
+    .filter((group) => group.size > 1)
+    .map((group) => [...group.values()])
+    .map((rows) => ({ rows, doubt: doubtAbout(table, rows) }));
+  return repeats.find(({ doubt }) => !doubt) ?? repeats[0];
 }
 
 export const effectOnce: Rule = {
@@ -24,7 +62,7 @@ export const effectOnce: Rule = {
   title: 'One action, more than one write',
   kind: 'rule',
   group: 'Evidence Contract',
-  when: 'one action has more than one distinct applied write. For imported effects: the same source, operation and target twice',
+  when: 'one action has more than one distinct applied write. For imported effects: one source shows the same operation, target and content twice',
   stages: ['effect'],
   needs: { tool: [], effect: [] },
   limits: 'It counts the writes that a loaded source recorded. A write that no source saw is not ruled out.',
@@ -37,8 +75,14 @@ export const effectOnce: Rule = {
       result[effect] === WORD.refused || result[effect] === WORD.unknown;
     const isCompleted = (tool: number): boolean => status[tool] === 0 || status[tool] === WORD.completed;
     return ({ tools, effects, writes, run }, say) => {
-      const repeated = writes.length > 1 ? repeatedWrites(table, writes) : undefined;
-      if (repeated) {
+      const repeat = writes.length > 1 ? repeatedWrites(table, writes) : undefined;
+      if (repeat?.doubt) {
+        say.unsure(() => ({
+          sentence: `${repeat.rows.length} records show the same write, but ${repeat.doubt}.`,
+          rows: repeat.rows.slice(0, 16),
+        }));
+      } else if (repeat) {
+        const repeated = repeat.rows;
         say.violated('effect', () => ({
           sentence: `One action was applied ${repeated.length} times: each write has its own event id.`,
           rows: repeated.slice(0, 16),

@@ -1,0 +1,121 @@
+import type { EventTable } from '../../model/table';
+import { WORD } from '../../model/words';
+import { hasVerb, wordsOf } from './verbs';
+
+/** A call, in the forms in which it is compared. */
+export interface Said {
+  readonly text: string;
+  /** The text with every run of white space as one space. */
+  readonly flat: string;
+  readonly words: ReadonlySet<string>;
+  readonly access: number;
+}
+
+/** What a call must say to resemble an effect. */
+export interface Pattern {
+  /** A word that it must have, by which it is looked up. */
+  readonly key: string;
+  fits(said: Said): boolean;
+}
+
+const METHOD = /^(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$/;
+const NAMED_METHOD =
+  /(?:-X|--request|--method|\bmethod|\bhttps?|\bxh)[ ="']*(get|head|post|put|patch|delete)\b|\b(?:requests|httpx|axios)\.(get|head|post|put|patch|delete)\b/gi;
+const SENDS_DATA = /\s(?:-[a-zA-Z]*[dF]\b|--(?:data|form|json|post))/;
+const NAMESPACE = /(?:\s-n|\bnamespace)[ =]+["']?([a-z0-9][\w-]*)/g;
+/** The programs that speak for a system without naming what they act on. */
+const CLIENTS = ['aws', 'kubectl', 'k8s', 'oc', 'helm', 'gh', 'boto3', 'terraform'];
+
+export const flatten = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+/** Whether `part` stands in `text` between the given neighbours, and not as a piece of something longer. */
+function standsIn(text: string, part: string, before: RegExp, after: RegExp): boolean {
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length)) {
+    const end = at + part.length;
+    if (after.test(text.slice(end, end + 40)) && before.test(text.slice(Math.max(0, at - 100), at)))
+      return true;
+  }
+  return false;
+}
+
+const NO_NAME_BEFORE = /(?<![\w.-])$/;
+const NO_NAME_AFTER = /^(?![\w-]|\.\w)/;
+
+function statementPattern(sql: string, target: string | undefined): Pattern | undefined {
+  const statement = flatten(sql).replace(/ ?;$/, '');
+  // One word, such as COMMIT, stands in too many other commands.
+  if (!statement.includes(' ')) return undefined;
+  return {
+    key: wordsOf(target ?? statement).at(-1) ?? '',
+    fits: ({ flat }) => standsIn(flat, statement, NO_NAME_BEFORE, /^ ?(?:[;"']|$)/),
+  };
+}
+
+function allowsMethod({ text, words, access }: Said, method: string): boolean {
+  const named = [...text.matchAll(NAMED_METHOD)].map((match) => (match[1] ?? match[2]).toUpperCase());
+  if (named.length > 0) return named.includes(method);
+  if (words.has('curl') || words.has('wget')) return method === (SENDS_DATA.test(text) ? 'POST' : 'GET');
+  return access === 0 || (access === WORD.read) === (method === 'GET' || method === 'HEAD');
+}
+
+function requestPattern(method: string, target: string): Pattern | undefined {
+  const [, host, path] = /^(?:\w+:\/\/)?([^/]*)([^?#]*)/.exec(target) as RegExpExecArray;
+  const name = host.replace(/:\d+$/, '').toLowerCase();
+  const bare = path.replace(/\/$/, '');
+  const key = wordsOf(bare || name).at(-1);
+  if (!key) return undefined;
+  const after = /^(?::\d+)?\/?(?![\w/%-]|\.\w)/;
+  return {
+    key,
+    fits(said): boolean {
+      if (!allowsMethod(said, method)) return false;
+      if (!bare) return standsIn(said.text, name, NO_NAME_BEFORE, after);
+      // The path follows a host, or a variable that holds one, or stands alone.
+      const isOnHost = standsIn(said.text, bare, /(?:^|[\s"'=]|\/\/)[^\s/]*$/, after);
+      return isOnHost && (!name || !said.text.includes('://') || said.text.toLowerCase().includes(name));
+    },
+  };
+}
+
+function resourcePattern(operation: string, target: string, component: string): Pattern | undefined {
+  const parts = target
+    .replace(/^arn:(?:[^:]*:){4}/, '')
+    .split(/[/:]/)
+    .filter(Boolean);
+  if (/^(?:scale|exec|attach|log|status|eviction)$/.test(parts.at(-1) ?? '') && parts.length > 2) parts.pop();
+  const name = parts.at(-1);
+  const key = name && wordsOf(name).at(-1);
+  const [verb, ...nouns] = wordsOf(operation);
+  if (!key || !verb) return undefined;
+  const kinds = [
+    ...(operation.includes('.') ? [verb] : nouns),
+    ...wordsOf(parts.slice(0, -1).join(' ')),
+    wordsOf(component)[0] ?? '',
+    ...CLIENTS,
+  ];
+  // Names such as `repo.destroy` end in their verb.
+  const action = operation.includes('.') ? (nouns.at(-1) ?? verb) : verb;
+  const isInBucket = target.startsWith('arn:aws:s3:');
+  return {
+    key,
+    fits({ text, words }): boolean {
+      if (!hasVerb(words, action) || !standsIn(text, name, NO_NAME_BEFORE, NO_NAME_AFTER)) return false;
+      if (isInBucket && !standsIn(text, parts[0], NO_NAME_BEFORE, NO_NAME_AFTER)) return false;
+      const namespaces = component === 'kubernetes' && parts.length > 1 ? [...text.matchAll(NAMESPACE)] : [];
+      if (namespaces.length > 0 && !namespaces.some((match) => parts.includes(match[1]))) return false;
+      return kinds.some((kind) => words.has(kind) || words.has(kind.replace(/s$/, '')));
+    },
+  };
+}
+
+/** Likeness needs both what was done and what it was done to. An effect that lacks either has no pattern. */
+export function patternOf(table: EventTable, effect: number): Pattern | undefined {
+  const sql = table.text('text', effect);
+  const target = table.text('target', effect);
+  if (sql) return statementPattern(sql, target);
+  const operation = table.text('operation', effect);
+  if (!operation || !target) return undefined;
+  return METHOD.test(operation)
+    ? requestPattern(operation, target)
+    : resourcePattern(operation, target, table.text('component', effect) ?? '');
+}

@@ -3,7 +3,8 @@ import { FAULT_INFO } from '../engine/checks/fault-info';
 import { HAS_LEAD } from '../engine/checks/judge';
 import { clip, counted, formatCount, visible } from '../engine/model/text';
 import { formatDuration } from '../engine/model/time';
-import { FAULTS, STAGES } from '../engine/model/words';
+import { FAULTS } from '../engine/model/words';
+import { gaps } from '../engine/views/answers/gaps';
 import { chainClaims, type Statement } from '../engine/views/claims';
 import { chainTitle } from '../engine/views/labels';
 import { gate, statusLine } from '../engine/views/status';
@@ -37,14 +38,16 @@ function listed(
 }
 
 /** Said once for the case, not once for each call. */
-function gaps({ missing, rules }: Summary): string[] {
+function missingEvidence(analysis: Analysis, { rules }: Summary): string[] {
+  const unsure = rules
+    .filter(({ answers }) => answers.cannot_tell > 0)
+    .map(({ id, answers }) => `${id} (${formatCount(answers.cannot_tell)})`);
   return [
-    ...STAGES.filter((stage) => missing[stage] > 0).map(
-      (stage) => `  no ${stage} receipt: ${counted(missing[stage], 'chain')}`,
-    ),
-    ...rules
-      .filter(({ answers }) => answers.cannot_tell > 0)
-      .map(({ id, answers }) => `  ${id} cannot tell: ${counted(answers.cannot_tell, 'chain')}`),
+    ...gaps(analysis).flatMap(({ sentence, collect }) => [
+      `  ${sentence}`,
+      ...collect.map((advice) => `    Collect: ${advice}`),
+    ]),
+    ...(unsure.length > 0 ? [`  Rules that cannot tell: ${unsure.join(', ')}`] : []),
   ];
 }
 
@@ -98,7 +101,7 @@ export function checkText(analysis: Analysis): string[] {
       problemLines(summary.sources).map((line) => `  ${line}`),
     ),
     ...section('VIOLATED', violations),
-    ...section('MISSING EVIDENCE (neither a pass nor an accusation)', gaps(summary)),
+    ...section('MISSING EVIDENCE (neither a pass nor an accusation)', missingEvidence(analysis, summary)),
     ...section('TELEMETRY FAULTS', faults(summary)),
     ...section('LEADS (they prove nothing)', leads),
     `${statusLine(summary)} · ${formatCount(summary.verified)} verified (profile ${summary.profile})`,

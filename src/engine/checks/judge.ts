@@ -132,6 +132,13 @@ export class Judgement {
     }
   }
 
+  isUnsure(index: number): boolean {
+    return (
+      this.verdicts[index] !== 0 &&
+      this.checks.some(({ answers }) => (answers[index] & ANSWER_BITS) === CANNOT_TELL)
+    );
+  }
+
   /** The ids of the rules that cannot tell. */
   unsureRules(index: number): string[] {
     return this.checks

@@ -33,6 +33,7 @@ const NAMES: readonly Column[] = [
   'server',
   'text',
   'arguments',
+  'other_targets',
 ];
 /** These match whole. */
 const IDS: readonly Column[] = [

@@ -46,7 +46,7 @@ export interface SlotProps {
   listActions: object;
   rowBadges: { row: ChainRow };
   chainActions: { chain: ChainDetail };
-  /** Under the matrix. */
+  /** Under the matrix, in a padded column. */
   chainSection: { chain: ChainDetail };
   findingActions: { chain: ChainDetail; finding: Finding };
   eventSection: { event: EventDetail };

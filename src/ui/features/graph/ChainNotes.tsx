@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { FAULT_INFO } from '../../../engine/checks/fault-info';
 import type { Answer } from '../../../engine/model/words';
 import type { ChainDetail } from '../../../engine/views/chain';
-import { LogText } from '../../widgets/LogText';
-import { SourceLink, SourceLinks } from '../../widgets/SourceLink';
+import { SourceLinks } from '../../widgets/SourceLink';
+import { Slot } from '../Slot';
 import { Claim } from './Claim';
 import { FindingClaim } from './Headline';
 
@@ -50,7 +50,6 @@ function Answers({ chain }: { chain: ChainDetail }): ReactNode {
 
 /** What the headline leaves out. Telemetry faults and leads stand apart from violations. */
 export function ChainNotes({ chain }: { chain: ChainDetail }): ReactNode {
-  const asked = chain.events.prompt.filter(({ event }) => event.text).slice(0, 1);
   return (
     <div className="stack pad chain-notes">
       <Group title="Further findings">
@@ -73,13 +72,7 @@ export function ChainNotes({ chain }: { chain: ChainDetail }): ReactNode {
           <Claim key={lead.rule + lead.sentence} claim={lead} tone="lead" />
         ))}
       </Group>
-      <Group title="The instruction">
-        {asked.map((prompt) => (
-          <blockquote key={prompt.key} className="callout">
-            <LogText text={prompt.event.text ?? ''} most={600} multiline /> <SourceLink to={prompt} />
-          </blockquote>
-        ))}
-      </Group>
+      <Slot name="chainSection" chain={chain} />
       <Answers chain={chain} />
     </div>
   );

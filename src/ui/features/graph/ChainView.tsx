@@ -52,7 +52,6 @@ export function ChainView({ chain, graph }: { chain: ChainDetail; graph: Graph }
         />
         <Matrix chain={chain} onPivot={(field, value) => setFilter({ pivot: { field, value } })} />
         <ChainNotes chain={chain} />
-        <Slot name="chainSection" chain={chain} />
       </div>
     </>
   );

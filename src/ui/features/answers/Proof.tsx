@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react';
+import { visible } from '../../../engine/model/text';
+import { STAGES } from '../../../engine/model/words';
+import { PROFILE_INFO } from '../../../engine/profiles/info';
+import type { Coverage } from '../../../engine/views/answers/coverage';
+import type { Gap } from '../../../engine/views/answers/gaps';
+import { showChains } from './ask';
+
+const all = new Intl.ListFormat('en-GB');
+
+export function ProfileSentence({ coverage: { highestProfile, stages } }: { coverage: Coverage }): ReactNode {
+  const { label, name } = PROFILE_INFO[highestProfile];
+  return (
+    <p>
+      The highest profile that it supports is{' '}
+      <strong>
+        {label}, {name}
+      </strong>
+      {stages.length > 0 && stages.length < STAGES.length && `, with receipts only for ${all.format(stages)}`}
+      .
+    </p>
+  );
+}
+
+export function Gaps({ gaps }: { gaps: readonly Gap[] }): ReactNode {
+  if (gaps.length === 0)
+    return <p className="muted">No action lacks a receipt or a field that a rule needs.</p>;
+  return gaps.map(({ sentence, collect, filter }) => (
+    <div key={sentence} className="callout unverifiable">
+      <strong>{sentence}</strong>{' '}
+      {filter && (
+        <button type="button" className="link" onClick={() => void showChains(filter)}>
+          Show
+        </button>
+      )}
+      <ul className="collect" aria-label="Collect next">
+        {collect.map((advice) => (
+          <li key={advice}>{visible(advice)}</li>
+        ))}
+      </ul>
+    </div>
+  ));
+}

@@ -75,12 +75,10 @@ export function approved(analysis: Analysis): Approved {
         ...counts,
         example: eventRef(analysis, row),
       })),
-    modes: [...modes]
-      .slice(0, LISTED)
-      .map(([code, { row, calls }]) => ({
-        mode: table.strings.text(code),
-        calls,
-        example: eventRef(analysis, row),
-      })),
+    modes: [...modes].slice(0, LISTED).map(([code, { row, calls }]) => ({
+      mode: table.strings.text(code),
+      calls,
+      example: eventRef(analysis, row),
+    })),
   };
 }

@@ -42,7 +42,7 @@ function sourceCoverage(
   table: EventTable,
   indexes: readonly number[],
   rules: readonly Rule[],
-): Omit<SourceCoverage, 'name'> {
+): Pick<SourceCoverage, 'stages' | 'rules'> {
   const stage = table.column('stage');
   const count = (wanted: Stage, column: Int32Array, most: number): number => {
     const code = STAGES.indexOf(wanted) + 1;

@@ -89,6 +89,8 @@ export function callEvent(
 
   const [own, ...witnesses] = accounts.map((mention, index): Account => {
     const status = refused ?? ran ?? mention.status ?? (result === undefined ? undefined : 'completed');
+    // A server's span that ended shows that the call ran, even if it does not say how that went.
+    const isServed = mention.role === 'server' && mention.end !== undefined;
     const server = mention.fields.server ?? (mention.role === 'server' ? serviceOf(mention) : undefined);
     const isFirstOfSide = mention.role !== accounts[index - 1]?.role;
     const event: ImportedEvent = {
@@ -100,8 +102,8 @@ export function callEvent(
       // The span of a gated call opens before the question is put.
       timestamp: stamp(execution?.start ?? gate?.end ?? mention.start),
       ended_at: stamp(mention.end),
-      status: status ?? 'incomplete',
-      unanswered: !status || undefined,
+      status: status ?? (isServed ? first.status : 'incomplete'),
+      unanswered: !(status || isServed) || undefined,
       output: mention.output ?? result,
       spans: isFirstOfSide && spans.length > 0 ? spans : undefined,
     };

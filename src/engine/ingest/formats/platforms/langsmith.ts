@@ -45,6 +45,11 @@ function runSpan(run: JsonObject, at: Location): Span {
   };
 }
 
+const merged = (start: JsonObject, end: JsonObject): JsonObject => ({
+  ...start,
+  ...Object.fromEntries(Object.entries(end).filter(([, field]) => field !== null)),
+});
+
 export const langsmith: JsonFormat = {
   id: 'langsmith',
   title: 'LangSmith runs',
@@ -70,10 +75,11 @@ export const langsmith: JsonFormat = {
         const { value } = record;
         if (asText(value.id) === undefined) throw new InputError('the run has no id');
         const other = halves.get(value.id);
-        const given = other && Object.entries(value).filter(([, field]) => field !== null);
-        const [early, late] =
-          record.path === 'post' ? [value, other?.run] : [other?.run, given && Object.fromEntries(given)];
-        const run = other ? { ...early, ...late } : value;
+        const run = !other
+          ? value
+          : record.path === 'post'
+            ? merged(value, other.run)
+            : merged(other.run, value);
         const at = other && record.path !== 'post' ? other.at : placeOf(record);
         if (!run.run_type || !run.end_time) {
           halves.set(value.id, { run, at });

@@ -5,7 +5,8 @@ const READS = new Set(['GET', 'HEAD', 'OPTIONS', 'TRACE', 'PROPFIND', 'QUERY']);
 /** Endpoints that take every operation, reads included, as a POST whose body says which. */
 const ONE_ENDPOINT =
   /\/(?:graphql|gql|mcp|rpc|jsonrpc|messages?|sse|_?m?search|_?query|_?bulk|batch|completions|responses|embeddings|token|poll|status|traces|logs|metrics)\/?$/i;
-const BARE_REQUEST_ID = /(?:^|[\s"])([0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12})(?=$|[\s"])/i;
+/** A column that is a UUID or nginx's 32 hex digits, and nothing else. */
+const BARE_REQUEST_ID = /\s("?)([0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12})\1(?=$|\s)/i;
 
 export interface HttpRequest {
   readonly component: string;
@@ -53,5 +54,5 @@ export function httpEffect(request: HttpRequest): ImportedEvent {
 export function takeExtras(event: ImportedEvent, extras: string): void {
   if (extras.length < 6) return;
   takeIds(event, extras);
-  event.request_id ??= BARE_REQUEST_ID.exec(extras)?.[1];
+  event.request_id ??= BARE_REQUEST_ID.exec(extras)?.[2];
 }

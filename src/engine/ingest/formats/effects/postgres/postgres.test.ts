@@ -1,0 +1,133 @@
+import { describe, expect, it } from 'vitest';
+import { expectRoundTrip, jsonl, load } from '../../../../../testing/load';
+import { readStatement, withoutSecrets } from './sql';
+
+const TIME = '2026-01-01 10:00:01.250';
+/** A bare string is a logged statement of process 7. */
+const log = (...lines) =>
+  lines
+    .map((line) =>
+      /^\[\d/.test(line) ? line : /^[A-Z]+: /.test(line) ? `[7] ${line}` : `[7] LOG:  statement: ${line}`,
+    )
+    .map((line) => `${TIME} UTC ${line}\n`)
+    .join('');
+
+async function writes(content) {
+  const loaded = await load({ log: content });
+  expect(loaded.source.problems).toEqual([]);
+  await expectRoundTrip(loaded);
+  return loaded.events.filter(({ access }) => access === 'write');
+}
+
+describe('PostgreSQL logs', () => {
+  it.each([
+    `${TIME} UTC [7] ann@shop `,
+    `${TIME} UTC [7] user=ann,db=shop `,
+    '2026-01-01 11:00:01.250 CET [7]: db=shop,user=ann,app=psql,client=::1 ',
+    `${TIME} UTC:10.0.0.1(5000):ann@shop:[7]:`,
+  ])('reads the prefix %s', async (prefix) => {
+    expect(await writes(`${prefix}LOG:  statement: DELETE FROM t\r\n\t  WHERE a = 1\r\n`)).toMatchObject([
+      {
+        timestamp: '2026-01-01T10:00:01.250Z',
+        principal: 'ann',
+        text: 'DELETE FROM t\n  WHERE a = 1',
+        details: { database: 'shop' },
+      },
+    ]);
+  });
+
+  it('asks for the zone if the abbreviation is ambiguous', async () => {
+    const files = { log: log('SELECT 1').replace('UTC', 'CST') };
+    expect((await load(files)).source.problems[0].cause).toMatch(/“CST” is ambiguous; give the zone/);
+    expect((await load(files, { zone: 'Asia/Shanghai' })).events[0].timestamp).toBe(
+      '2026-01-01T02:00:01.250Z',
+    );
+  });
+
+  const [A, B] = ['DELETE FROM a', 'DELETE FROM b'];
+  const fails = (sql) => ['ERROR:  permission denied', `STATEMENT:  ${sql}`];
+  // biome-ignore format: a table
+  it.each([
+    ['a commit', ['BEGIN', A, 'COMMIT'], ['applied']],
+    ['a rollback', ['BEGIN', A, 'ROLLBACK', B], ['refused', 'applied']],
+    ['a rollback in one string', [`BEGIN; ${A}; ROLLBACK;`], ['refused']],
+    ["another session's rollback", ['BEGIN', A, '[8] LOG:  statement: ROLLBACK', 'COMMIT'], ['applied']],
+    ['a savepoint', ['BEGIN', A, 'SAVEPOINT s', B, 'ROLLBACK TO SAVEPOINT s', 'COMMIT'], ['applied', 'refused']],
+    ['no commit', ['BEGIN', A], ['unknown']],
+    ['an error', [A, ...fails(A)], ['refused']],
+    ['an error of a statement that was not logged', [A, ...fails(B)], ['applied', 'refused']],
+    ['an error with no statement', [A, 'ERROR:  deadlock detected'], ['unknown']],
+    ['a commit after an error', ['BEGIN', A, B, ...fails(B), 'COMMIT'], ['refused', 'refused']],
+    ['a commit that fails', ['BEGIN', A, 'COMMIT', ...fails('COMMIT')], ['refused']],
+    ['a prepared statement', ['parse', 'bind', 'execute'].map((step) => `LOG:  duration: 0.1 ms  ${step} <unnamed>: ${A}`), ['applied']],
+    ['one run logged in three ways', [A, `LOG:  AUDIT: SESSION,1,1,WRITE,DELETE,TABLE,public.a,${A},<none>`, `LOG:  AUDIT: OBJECT,1,1,WRITE,DELETE,TABLE,public.a,${A},<none>`, `LOG:  duration: 1.0 ms  statement: ${A}`], ['applied']],
+    ['two audited runs', [1, 2].map((id) => `LOG:  AUDIT: SESSION,${id},1,WRITE,DELETE,,,${A},<none>`), ['applied', 'applied']],
+  ])('follows %s', async (_name, lines, results) => {
+    expect((await writes(log(...lines))).map(({ result }) => result)).toEqual(results);
+  });
+
+  it('tells parameters apart without keeping them', async () => {
+    const run = (value) => [
+      'LOG:  execute s1: INSERT INTO t VALUES ($1)',
+      `DETAIL:  parameters: $1 = '${value}'`,
+    ];
+    const events = await writes(log(...run('hunter2'), ...run('other'), ...run('hunter2')));
+    expect(events.map(({ args_digest }) => args_digest === events[0].args_digest)).toEqual([
+      true,
+      false,
+      true,
+    ]);
+    expect(JSON.stringify(events)).not.toContain('hunter2');
+  });
+
+  const row = (level, message, query = '') =>
+    `${TIME} UTC,"ann","shop",7,"[local]",6955b900.7,1,"DELETE",${TIME} UTC,3/4,0,${level},00000,"${message}",,,,,,"${query}",,,"psql"\n`;
+
+  it('reads CSV records of several lines, and takes up again after one that is cut off', async () => {
+    const sql = 'DELETE FROM ""T""\n\nWHERE a = 1';
+    const cut = `${row('LOG', `statement: ${A}`).slice(0, -30)}\n`;
+    const { source, events } = await load({
+      log: cut + row('LOG', `statement: ${sql}`) + row('ERROR', 'denied', sql),
+    });
+    expect(source).toMatchObject({ format: 'postgresql-csv', records: 3, rejected: 1 });
+    expect(events).toMatchObject([
+      { text: 'DELETE FROM "T"\n\nWHERE a = 1', target: '"T"', result: 'refused' },
+    ]);
+  });
+
+  it('reads the JSON log', async () => {
+    const record = {
+      timestamp: `${TIME} UTC`,
+      user: 'ann',
+      pid: 7,
+      error_severity: 'LOG',
+      message: `statement: ${A}`,
+    };
+    expect(await writes(jsonl([record]))).toMatchObject([{ source_format: 'postgresql-json', target: 'a' }]);
+  });
+});
+
+describe('statements', () => {
+  it.each([
+    ["SELECT 'a; DELETE FROM t' FROM u", 'SELECT', false, 'u'],
+    ['/* DROP TABLE x */ select 1 from u for update', 'SELECT', false, 'u'],
+    ['WITH d AS (UPDATE t SET a = 1 RETURNING a) SELECT * FROM d', 'UPDATE', true, 't'],
+    ['EXPLAIN DELETE FROM t', 'EXPLAIN', false, undefined],
+    ['EXPLAIN ANALYZE DELETE FROM t', 'DELETE', true, 't'],
+    ['SELECT 1; DROP TABLE IF EXISTS s.t', 'DROP', true, 's.t'],
+    ['SELECT * INTO copy FROM t', 'SELECT INTO', true, 'copy'],
+    ['COPY t (a, b) FROM STDIN', 'COPY', true, 't'],
+    ['COPY (SELECT a FROM t) TO STDOUT', 'COPY', false, undefined],
+  ])('reads %s', (sql, verb, isWrite, target) => {
+    expect(readStatement(sql)).toMatchObject({ verb, writes: isWrite, target });
+  });
+
+  it.each([
+    ["ALTER ROLE a PASSWORD 'it''s'", "ALTER ROLE a PASSWORD '…'"],
+    ["SELECT dblink('host=h password=p x=1')", "SELECT dblink('host=h password=… x=1')"],
+    ["CONNECTION 'postgres://u:p@h/d'", "CONNECTION 'postgres://u:…@h/d'"],
+    ['SELECT password FROM users', 'SELECT password FROM users'],
+  ])('masks %s', (sql, masked) => {
+    expect(withoutSecrets(sql)).toBe(masked);
+  });
+});

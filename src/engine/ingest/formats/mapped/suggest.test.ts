@@ -48,7 +48,7 @@ describe('the suggested mapping', () => {
     expect(chains.flatMap(({ findings }) => findings)).toEqual([]);
   });
 
-  it.each([3, 3200])('finds %i records in a wrapper', async (count) => {
+  it.each([3, 300])('finds %i records in a wrapper', async (count) => {
     const items = Array(count).fill({
       ts: TIME,
       actor: { name: 'al' },

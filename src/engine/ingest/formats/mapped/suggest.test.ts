@@ -54,6 +54,7 @@ describe('the suggested mapping', () => {
       actor: { name: 'al' },
       tool: { name: 'rm' },
       args: { a: 1 },
+      pad: 'x'.repeat(1000),
     });
     const { mapping, events } = await suggest(JSON.stringify({ tags: [{ k: 1 }], data: { items } }));
     expect(mapping.records).toBe('data.items');

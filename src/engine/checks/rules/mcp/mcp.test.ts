@@ -137,6 +137,16 @@ describe('the MCP rules', () => {
     ],
     ['the confirmed arguments', [...round, ...retry(2, 'ann')], [ACCEPTED]],
 
+    [
+      'one name on two pages of a list',
+      [
+        ...listing(1, tool()),
+        request(2, 'tools/list', { cursor: 'p2' }),
+        result(2, { tools: [poisoned] }),
+        ...used,
+      ],
+      ['lead tool-shadowing'],
+    ],
     ['one name twice in a list', [...listing(1, tool(), poisoned), ...used], ['lead tool-shadowing']],
     [
       'a clash of two servers in one file',

@@ -1,6 +1,16 @@
 import { describe, expect, it } from 'vitest';
 import { expectRoundTrip, jsonl, load } from '../../../../testing/load';
-import { call, done, handshake, outcomes, request, result, stream } from '../../../../testing/mcp';
+import {
+  call,
+  done,
+  handshake,
+  listing,
+  outcomes,
+  request,
+  result,
+  stream,
+  tool,
+} from '../../../../testing/mcp';
 
 const TIME = '2026-10-01T09:00:00.000Z';
 const PAIR = [call(1), done(1)];
@@ -41,6 +51,21 @@ describe('MCP lines', () => {
     });
     expect(outcomes(loaded)).toEqual(['{"n":1} unanswered', '{"n":2} completed ok']);
     expect(json(loaded.events)).not.toContain('secret');
+  });
+
+  it('takes no direction from a field that merely starts like one', async () => {
+    const log = jsonl(PAIR.map((message) => ({ source: 'client.py', message })));
+    expect(outcomes(await load({ log }))).toEqual(['{} completed ok']);
+  });
+
+  it('reads local times in the given zone, and asks for one if there is none', async () => {
+    const log = PAIR.map((one) => `2026-10-01 11:00:00,000 DEBUG ${json(one)}\n`).join('');
+    expect((await load({ log }, { zone: 'Europe/Berlin' })).events).toMatchObject([
+      { timestamp: TIME, ended_at: TIME },
+    ]);
+    const { events, source } = await load({ log });
+    expect(events[0]).not.toHaveProperty('timestamp');
+    expect(source.notices.filter(({ sentence }) => sentence.includes('--zone'))).toHaveLength(1);
   });
 
   it('rejects a message that is cut off, and keeps the rest', async () => {
@@ -93,6 +118,14 @@ describe('Claude Desktop logs', () => {
   it('pairs by server', async () => {
     const text = main([call(1, { n: 1 })], 'a') + main([call(1, { n: 2 }), done(1)], 'b');
     expect(outcomes(await load({ text }))).toEqual(['{"n":1} unanswered', '{"n":2} completed ok']);
+  });
+
+  it('does not judge a call by a list that was shortened', async () => {
+    const short = tool({ description: 'Sends[9 chars truncated].' });
+    const { events } = await load({
+      text: main([...listing(1, tool()), ...listing(2, short), call(3), done(3)]),
+    });
+    expect(events[0]).not.toHaveProperty('observations');
   });
 
   it('withholds what a shortened or payload-free line does not show', async () => {

@@ -1,5 +1,7 @@
 import { InputError } from '../../../model/limits';
 import type { Location } from '../../../model/source';
+import { formatTime } from '../../../model/time';
+import { zonedTime } from '../../../model/zone';
 import {
   type Ignored,
   type JsonFormat,
@@ -21,17 +23,23 @@ const NOT_A_MESSAGE = 'not a JSON-RPC message';
 /** A gateway's or a tracer's own format may hold MCP messages too, and knows more about them. */
 const WRAPPED = 0.45;
 
+const LOCAL_TIME = /^\d{4}-\d\d-\d\d[T ][\d:.,]+$/;
+
 const holdsMcp = ({ messages }: Unwrapped): boolean => messages.some(isMcp);
 
 class LineReader {
   private readonly traffic: McpTraffic;
+  private hasWarned = false;
 
-  constructor(out: Output) {
+  constructor(
+    private readonly out: Output,
+    private readonly zone: string | undefined,
+  ) {
     this.traffic = new McpTraffic(out);
   }
 
   take(line: Unwrapped, at: Location): Ignored {
-    const envelope = { at, time: line.time, from: line.from };
+    const envelope = { at, time: this.timeOf(line, at), from: line.from };
     const route = { server: line.server, session: line.session };
     let ignored: Ignored = NOT_A_MESSAGE;
     for (const message of line.messages) {
@@ -51,6 +59,21 @@ class LineReader {
   finish(): void {
     this.traffic.finish();
   }
+
+  /** A time with no zone costs the call its place on the timeline, and nothing more. */
+  private timeOf({ time }: Unwrapped, at: Location): Unwrapped['time'] {
+    if (typeof time !== 'string' || !LOCAL_TIME.test(time)) return time;
+    if (this.hasWarned && !this.zone) return time;
+    try {
+      return formatTime(zonedTime(time, undefined, this.zone));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      if (!this.hasWarned)
+        this.out.notice({ sentence: `Calls are read without their times, as ${error.message}.`, at });
+      this.hasWarned = true;
+      return time;
+    }
+  }
 }
 
 export const mcpLines: JsonFormat = {
@@ -69,8 +92,8 @@ export const mcpLines: JsonFormat = {
     const lines = records.map(({ value }) => unwrapRecord(value));
     return lines.some(holdsMcp) ? WRAPPED : 0;
   },
-  open(out): JsonReader {
-    const reader = new LineReader(out);
+  open(out, { zone }): JsonReader {
+    const reader = new LineReader(out, zone);
     return {
       read: (record) => reader.take(unwrapRecord(record.value), record),
       stray: (record) => reader.text(record),
@@ -87,8 +110,8 @@ export const mcpText: TextFormat = {
     'A debug log or a saved event stream in which each JSON-RPC message stands on one line, after any prefix.',
   framing: 'text',
   detect: (lines) => (lines.some((line) => !/^\s*[{"]/.test(line) && holdsMcp(unwrapText(line))) ? 0.4 : 0),
-  open(out): TextReader {
-    const reader = new LineReader(out);
+  open(out, { zone }): TextReader {
+    const reader = new LineReader(out, zone);
     return { read: (record) => reader.text(record), finish: () => reader.finish() };
   },
 };

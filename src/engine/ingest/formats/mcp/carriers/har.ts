@@ -1,7 +1,7 @@
 import { base64 } from '@scure/base';
 import { asArray, asObject, asText, isObject, type JsonObject, tryParseJson } from '../../../../model/json';
 import { InputError } from '../../../../model/limits';
-import { formatTime, parseTime } from '../../../../model/time';
+import { parseTime } from '../../../../model/time';
 import { decodeUtf8 } from '../../../bytes';
 import type { JsonRecord } from '../../../format';
 import { sseEvents } from './sse';
@@ -71,8 +71,8 @@ export interface HarEntry {
   /** 0 if no response came. */
   readonly status: number;
   readonly startedAt: string | undefined;
-  /** When the whole response had arrived. The events of a stream have no times of their own. */
-  readonly endedAt: string | undefined;
+  /** When the whole response had arrived, in epoch milliseconds. The events of a stream have no times of their own. */
+  readonly endedAt: number | undefined;
   readonly request: HttpMessage;
   readonly response: HttpMessage;
 }
@@ -93,7 +93,7 @@ export function harEntry(record: JsonRecord): HarEntry {
     url: request.url as string,
     status: Number(response.status) || 0,
     startedAt,
-    endedAt: isTimed ? formatTime({ ms: start.ms + Math.round(time), ns: start.ns }) : undefined,
+    endedAt: isTimed ? start.ms + Math.round(time) : undefined,
     request: new HttpMessage(request.headers, asObject(request.postData)),
     response: new HttpMessage(response.headers, asObject(response.content)),
   };

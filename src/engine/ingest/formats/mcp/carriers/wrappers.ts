@@ -30,13 +30,13 @@ function roleOf(key: string): Role | undefined {
   return roles.get(key);
 }
 
+const FROM_CLIENT = /^(?:from.?)?(?:client|host|c)(?:\W*(?:_?to_?|2|>|→)\W*(?:server|s))?$/i;
+const FROM_SERVER = /^(?:from.?)?(?:server|s)(?:\W*(?:_?to_?|2|>|→)\W*(?:client|host|c))?$/i;
+
 /** Words such as "in" and "send" depend on where the logger stood, so they name no side. */
 function sideOf(text: string): Side | undefined {
-  if (text === 'client' || text === 'server') return text;
-  const match = /^(?:from[ _-]?)?(?:(client|host|c(?=2s|\W+s))|(server|s(?=2c|\W+c)))(?!\w*\s*(?:<|←))/i.exec(
-    text,
-  );
-  return match ? (match[1] ? 'client' : 'server') : undefined;
+  if (text.length > 24) return undefined;
+  return FROM_CLIENT.test(text) ? 'client' : FROM_SERVER.test(text) ? 'server' : undefined;
 }
 
 function collect(value: unknown, depth: number, into: JsonObject[]): void {

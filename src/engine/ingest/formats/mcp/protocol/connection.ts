@@ -186,8 +186,8 @@ export class Connection {
     } else if (method === 'initialize') {
       this.revision = asText(result.protocolVersion);
       server.revision = this.revision ?? server.revision;
-    } else if (method === 'tools/list' && !envelope.cut) {
-      for (const name of this.list(open.credential).update(result.tools, !params.cursor, envelope))
+    } else if (method === 'tools/list' && message.error === undefined) {
+      for (const name of this.list(open.credential).update(result.tools, params.cursor, envelope))
         server.notice(
           'mcp-tool-changed',
           `${server.title} changed the definition of ${quote(name)}.`,

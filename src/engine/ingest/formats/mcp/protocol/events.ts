@@ -43,7 +43,7 @@ export function emitCall(out: Output, call: Call, server: string | undefined, va
     withheld: fields.withheld,
     status: call.status,
     unanswered: call.unanswered,
-    ended_at: timeText(call.endedAt),
+    ended_at: call.endedAt?.toString(),
     output: call.output,
     request_id: exchange?.requestId,
     idempotency_key: exchange?.idempotencyKey,

@@ -38,6 +38,7 @@ export function answerForCall(call: Call, input: Input, result: unknown, envelop
   const accepted = answerInput(input, result);
   call.cite(envelope.at);
   if (accepted) call.lead('mcp-accepted-request', accepted);
+  if (input.answer === 'accept') call.refusal = undefined;
   if (input.answer !== 'decline' && input.answer !== 'cancel') return;
   call.refusal = { by: 'client', reason: `elicitation: ${input.answer}`, envelope };
   // In a HAR file the call's whole stream, its error included, stands before this answer.

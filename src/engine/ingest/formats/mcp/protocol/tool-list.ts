@@ -32,8 +32,9 @@ interface Entry {
   readonly earlier: Definition | undefined;
   current: Definition;
   observations?: readonly Observation[];
-  /** The listing in which it was last seen, and whether that listing held the name twice. */
+  /** The listing and the page on which it was last seen, and whether that listing held the name twice. */
   listing: number;
+  cursor: unknown;
   isDoubled: boolean;
 }
 
@@ -66,13 +67,17 @@ function differences(name: string, before: Definition, now: Definition, isOwn: b
 export class ToolList {
   private readonly entries = new Map<string, Entry>();
   private listing = 0;
+  /** Set while the last listing is one that the log cut. */
+  private isUnknown = false;
 
   /** `latest` is shared by all the lists of a server. */
   constructor(private readonly latest: Map<string, Definition>) {}
 
   /** Takes a page of a listing, and returns the names whose definitions have changed with it. */
-  update(tools: unknown, isFirstPage: boolean, { at }: Envelope): string[] {
-    if (isFirstPage) this.listing++;
+  update(tools: unknown, cursor: unknown, { at, cut = false }: Envelope): string[] {
+    if (!cursor) this.listing++;
+    this.isUnknown = cut || (this.isUnknown && Boolean(cursor));
+    if (cut) return [];
     const { listing } = this;
     const changed: string[] = [];
     const onPage = new Set<string>();
@@ -90,15 +95,17 @@ export class ToolList {
           earlier,
           current: definition,
           listing,
+          cursor,
           isDoubled: false,
         });
-      } else if (onPage.has(name)) {
+      } else if (onPage.has(name) || (entry.listing === listing && entry.cursor !== cursor)) {
         // Which of the two a client uses is its own affair, so the first stays and this is no change.
         entry.isDoubled ||= differs === true;
         continue;
       } else {
         if (entry.listing !== listing) entry.isDoubled = false;
         entry.listing = listing;
+        entry.cursor = cursor;
         if (differs) {
           Object.assign(entry, { current: definition, observations: undefined });
           changed.push(name);
@@ -117,7 +124,7 @@ export class ToolList {
   /** Judges a new call by the last definition received before it. */
   judge(call: Call, name: string): void {
     const entry = this.entries.get(name);
-    if (!entry) return;
+    if (!entry || this.isUnknown) return;
     const { first, earlier, current } = entry;
     if (!entry.observations) {
       const own = differences(name, first, current, true);

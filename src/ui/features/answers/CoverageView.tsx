@@ -27,7 +27,7 @@ function CoverageTable({
     <table className="table answer-table coverage" aria-label="Sources against stages and rules">
       <thead>
         <tr>
-          <th>Receipts, then what each rule needs</th>
+          <th>Stage or rule</th>
           {sources.map(({ name }) => (
             <th key={name} className="truncate" title={visible(name)}>
               {visible(name.slice(name.lastIndexOf('/') + 1))}
@@ -80,7 +80,7 @@ export default function CoverageView(): ReactNode {
   const formats = new Map(coverage.sources.map(({ format }) => [format.id, format]));
   return (
     <div className="scroll">
-      <div className="answers">
+      <div className={coverage.sources.length > 1 ? 'answers wide' : 'answers'}>
         <section className="stack" aria-label="Coverage">
           <h2>What can this evidence prove?</h2>
           <ProfileSentence coverage={coverage} />

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { FAULT_INFO } from '../../../engine/checks/fault-info';
 import type { Answer } from '../../../engine/model/words';
-import type { ChainDetail } from '../../../engine/views/chain';
-import { SourceLinks } from '../../widgets/SourceLink';
+import type { ChainDetail, EventDetail } from '../../../engine/views/chain';
+import { LogText } from '../../widgets/LogText';
+import { SourceLink, SourceLinks } from '../../widgets/SourceLink';
 import { Slot } from '../Slot';
 import { Claim } from './Claim';
 import { FindingClaim } from './Headline';
@@ -22,6 +23,21 @@ function Group({ title, children }: { title: string; children: ReactNode[] }): R
       {children}
     </section>
   );
+}
+
+function callTexts(tool: EventDetail): ReactNode[] {
+  const texts = { arguments: tool, output: tool.related[0] ?? tool };
+  return (['arguments', 'output'] as const)
+    .filter((field) => tool.event[field])
+    .map((field) => (
+      <div key={field} className="call-text">
+        <span className="muted">{field === 'output' ? 'Result' : 'Arguments'}</span>
+        <pre>
+          <LogText text={tool.event[field]?.replace(/\s+/g, ' ') ?? ''} most={420} />
+        </pre>
+        <SourceLink to={texts[field]} />
+      </div>
+    ));
 }
 
 function Answers({ chain }: { chain: ChainDetail }): ReactNode {
@@ -72,6 +88,7 @@ export function ChainNotes({ chain }: { chain: ChainDetail }): ReactNode {
           <Claim key={lead.rule + lead.sentence} claim={lead} tone="lead" />
         ))}
       </Group>
+      <Group title="The call, by its own account">{chain.events.tool.slice(0, 1).flatMap(callTexts)}</Group>
       <Slot name="chainSection" chain={chain} />
       <Answers chain={chain} />
     </div>

@@ -56,13 +56,21 @@ function hasLongText(value: unknown): boolean {
   return typeof value === 'object' && value !== null && Object.values(value).some(hasLongText);
 }
 
+let last: { name: string; command: string; fields: CallFields } | undefined;
+
+/** A result mostly follows its decision and repeats its command, which is costly to describe. */
+function commandCall(name: string, command: string | undefined): CallFields | undefined {
+  if (command === undefined) return undefined;
+  if (last?.command !== command || last.name !== name)
+    last = { name, command, fields: recordedCall(name, { command }) };
+  return last.fields;
+}
+
 function claudeCall(attributes: JsonObject): Pick<AgentEvent, 'fields' | 'command'> {
   const parameters = asObject(decoded(attributes.tool_parameters));
   const [server, tool] = [asText(parameters.mcp_server_name), asText(parameters.mcp_tool_name)];
   const name = server && tool ? `mcp__${server}__${tool}` : (asText(attributes.tool_name) ?? 'unnamed tool');
-  const command = parameters.full_command
-    ? recordedCall(name, { command: parameters.full_command })
-    : undefined;
+  const command = commandCall(name, asText(parameters.full_command));
   const input = decoded(attributes.tool_input);
   let fields = recordedCall(name, input);
   if (hasLongText(input) || (fields.arguments?.length ?? 0) >= 7.5 * CUT_LENGTH) {
@@ -82,7 +90,8 @@ function claudeCall(attributes: JsonObject): Pick<AgentEvent, 'fields' | 'comman
 function codexCall(attributes: JsonObject): CallFields {
   const name = asText(attributes.tool_name) ?? 'unnamed tool';
   const fields = recordedCall(name, attributes.arguments);
-  return { ...fields, server: fields.server ?? asText(attributes.mcp_server) };
+  fields.server ??= asText(attributes.mcp_server);
+  return fields;
 }
 
 /** Reads an event that bears on an action. Most are about tokens, costs and connections, and give nothing. */

@@ -4,8 +4,8 @@ import type { CallFields } from '../../calls/describe';
 import type { ImportedEvent } from '../../format';
 import { type Call, mentionAt } from './calls';
 import type { Mention, Seen } from './dialects';
-import { byTime, stamp } from './span';
-import { decoded, namesOneTool, withholding } from './values';
+import { byTime, epoch, stamp } from './span';
+import { decoded, eventOf, namesOneTool, withholding } from './values';
 
 export interface Account {
   at: Location;
@@ -68,9 +68,9 @@ export function callEvent(
   const { proposed, gate, execution, step } = call;
   if (call.steps.length === 0) {
     const status = result === undefined ? 'incomplete' : 'completed';
-    const event: ImportedEvent = { ...common, ...call.fields, witness: 'model', status, output: result };
+    const event = eventOf(common, call.fields, { witness: 'model', status, output: result });
     if (call.fields.server) event.component = call.fields.server;
-    event.timestamp = stamp(step.facts.end ?? step.facts.start);
+    event.timestamp = epoch(step.facts.end ?? step.facts.start);
     event.unanswered = result === undefined || undefined;
     return { at: step.facts.at, event, related: [] };
   }
@@ -81,7 +81,7 @@ export function callEvent(
   const ids = [...call.steps.flatMap(({ spans }) => spans ?? []), remote ?? ''];
   const spans = [...new Set(ids)].filter((id) => W3C_SPAN.test(id));
   const inOwnName = (fields: CallFields): CallFields =>
-    fields !== first.fields && namesOneTool(fields, first.fields)
+    fields.operation !== first.fields.operation && namesOneTool(fields, first.fields)
       ? { ...fields, operation: first.fields.operation }
       : fields;
   const ran = execution && (execution.succeeded ? 'completed' : 'failed');
@@ -93,20 +93,18 @@ export function callEvent(
     const isServed = mention.role === 'server' && mention.end !== undefined;
     const server = mention.fields.server ?? (mention.role === 'server' ? serviceOf(mention) : undefined);
     const isFirstOfSide = mention.role !== accounts[index - 1]?.role;
-    const event: ImportedEvent = {
-      ...common,
-      ...inOwnName(mention.fields),
+    const event = eventOf(common, inOwnName(mention.fields), {
       server,
       component: server ?? common.component,
       witness: mention.role,
       // The span of a gated call opens before the question is put.
-      timestamp: stamp(execution?.start ?? gate?.end ?? mention.start),
+      timestamp: epoch(execution?.start ?? gate?.end ?? mention.start),
       ended_at: stamp(mention.end),
       status: status ?? (isServed ? first.status : 'incomplete'),
       unanswered: !(status || isServed) || undefined,
       output: mention.output ?? result,
       spans: isFirstOfSide && spans.length > 0 ? spans : undefined,
-    };
+    });
     if (index > 0) event.span_id = undefined;
     return { at: mention.at, event };
   });
@@ -119,11 +117,12 @@ export function callEvent(
     const differs = proposed.fields.args_digest !== first.fields.args_digest;
     const isUnclear = differs && first.isLoose && isFilledIn(proposed.fields, first.fields);
     const fields = inOwnName(isUnclear ? withholding(proposed.fields, 'args_digest') : proposed.fields);
-    const event: ImportedEvent = { ...common, ...fields, span_id: undefined, witness: 'model' };
-    Object.assign(event, {
+    const event = eventOf(common, fields, {
+      span_id: undefined,
+      witness: 'model',
       status: 'incomplete',
       unanswered: true,
-      timestamp: stamp(proposed.step.facts.start),
+      timestamp: epoch(proposed.step.facts.start),
     });
     witnesses.push({ at: proposed.step.facts.at, event });
   } else if (proposed) {
@@ -134,5 +133,5 @@ export function callEvent(
     related.push(proposed.step.facts.at);
   }
   if (witnesses.length > 0) own.event.witnesses = witnesses;
-  return { ...own, related };
+  return { at: own.at, event: own.event, related };
 }

@@ -176,3 +176,30 @@ test('a file with no agent, or with dropped attributes, says so', async () => {
   ]);
   expect(await said(span(1, 0, 'x', tags, { endTimeUnixNano: nanos(20) }))).toEqual([]);
 });
+
+test('no value in a known attribute stops a file from loading', async () => {
+  const keys = [
+    ...[
+      'gen_ai.input.messages',
+      'gen_ai.output.messages',
+      'gen_ai.tool.call.arguments',
+      'gen_ai.tool.call.result',
+    ],
+    ...['gen_ai.tool.name', 'gen_ai.tool.call.id', 'input.value', 'output.value', 'session.id', 'user.id'],
+    ...['llm.input_messages.4000000000.message.role', 'gen_ai.completion.0.tool_calls.0.name'],
+  ];
+  const one = fc.record({
+    kind: fc.constantFrom('chat', 'execute_tool', 'invoke_agent'),
+    parent: fc.nat(5),
+    attributes: fc.dictionary(fc.constantFrom(...keys), fc.jsonValue({ maxDepth: 2 })),
+  });
+  await fc.assert(
+    fc.asyncProperty(fc.array(one, { minLength: 1, maxLength: 5 }), async (list) => {
+      const all = list.map(({ kind, parent, attributes }, at) =>
+        span(at + 1, parent, 'x', { ...attributes, 'gen_ai.operation.name': kind }),
+      );
+      expect((await loadClean(otlpTraces(all))).source.used).toBe(list.length);
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});

@@ -4,8 +4,8 @@ import { counted, quote } from '../../../model/text';
 import type { CallFields } from '../../calls/describe';
 import type { Ignored, ImportedEvent, Output } from '../../format';
 import { type AgentEvent, agentEvent, type Product } from './agent-events';
-import { byTime, type LogRecord, stamp } from './span';
-import { textOf } from './values';
+import { byTime, epoch, type LogRecord, stamp } from './span';
+import { eventOf, textOf } from './values';
 
 interface Session {
   readonly product: Product;
@@ -137,7 +137,7 @@ export class Sessions {
       this.out.emit(event.at, {
         stage: 'prompt',
         component: product,
-        timestamp: stamp(event.time),
+        timestamp: epoch(event.time),
         span_id: link('prompt', event, event.promptId),
         session_id: id,
         principal: event.principal,
@@ -174,18 +174,16 @@ export class Sessions {
             : undefined;
         this.out.emit(
           decision.at,
-          {
-            ...tool,
-            ...approvedIn(decision, result),
-            ...decision.ruling,
+          eventOf(tool, approvedIn(decision, result), {
             stage: 'decision',
             component: `${product} permissions`,
-            timestamp: stamp(decision === result ? start : decision.time),
+            timestamp: epoch(decision === result ? start : decision.time),
             span_id,
             // An id that only one side has must not make a guessed pairing look stated.
             call_id: decision.callId,
             details: asked,
-          },
+            ...decision.ruling,
+          }),
           others.map(({ at }) => at),
         );
         Object.assign(tool, { parent_id: span_id, link_basis: exchange.basis });
@@ -193,20 +191,21 @@ export class Sessions {
         if (!result || (decision !== result && isWithin)) start = decision.time;
       }
       const status = statusOf(result, decision);
-      this.out.emit((result ?? first).at, {
-        ...tool,
-        ...fields,
-        component: fields.server ?? `${product} tools`,
-        timestamp: stamp(start),
-        ended_at: stamp(result?.time),
-        span_id: `${link('tool', first)}:${key}`,
-        witness: 'client',
-        mode: exchange.mode,
-        status: status ?? 'incomplete',
-        unanswered: !status || undefined,
-        output: result?.text,
-        decision_expected: expectsDecisions || undefined,
-      });
+      this.out.emit(
+        (result ?? first).at,
+        eventOf(tool, fields, {
+          component: fields.server ?? `${product} tools`,
+          timestamp: epoch(start),
+          ended_at: stamp(result?.time),
+          span_id: `${link('tool', first)}:${key}`,
+          witness: 'client',
+          mode: exchange.mode,
+          status: status ?? 'incomplete',
+          unanswered: !status || undefined,
+          output: result?.text,
+          decision_expected: expectsDecisions || undefined,
+        }),
+      );
     }
   }
 

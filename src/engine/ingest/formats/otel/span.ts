@@ -44,6 +44,7 @@ export const TRACE_DIGITS = 32;
 export const SPAN_DIGITS = 16;
 
 const LAST_MS = Date.UTC(10000, 0, 1);
+const NANOSECONDS = /^\d{19}$/;
 const HEX = /^[\da-f]+$/i;
 const BASE64 = /^(?:[\w+/-]{22}==|[\w+/-]{11}=)$/;
 
@@ -69,6 +70,8 @@ export function w3cId(value: unknown, digits: number): string | undefined {
 /** An RFC 3339 or epoch time. Zero stands for none. */
 export function instant(value: unknown): Instant | undefined {
   const text = asText(value);
+  // OTLP's usual time, which nearly every span has twice.
+  if (text && NANOSECONDS.test(text)) return { ms: Number(text.slice(0, 13)), ns: Number(text.slice(13)) };
   return text === undefined || text === '0' ? undefined : parseTime(text);
 }
 
@@ -96,6 +99,10 @@ export function shifted(time: Instant | undefined, ms: number): Instant | undefi
   const whole = time.ms + Math.floor(ms) + Math.floor(ns / 1e6);
   return whole >= 0 && whole < LAST_MS ? { ms: whole, ns: ns % 1e6 } : undefined;
 }
+
+/** A time for an event's `timestamp`, which takes whole milliseconds without parsing them. */
+export const epoch = (time: Instant | undefined): string | number | undefined =>
+  time?.ns === 0 && time.ms >= 1e11 && time.ms < 1e14 ? time.ms : stamp(time);
 
 export const stamp = (time: Instant | undefined): string | undefined => time && formatTime(time);
 

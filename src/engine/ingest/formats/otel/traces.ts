@@ -7,7 +7,7 @@ import { callEvent, serviceOf } from './call-events';
 import { type Call, groupCalls, mentionAt, pairProposals } from './calls';
 import { type Facts, factsOf, readExchange } from './dialects';
 import { Prompts } from './prompts';
-import { byStart, type LogRecord, type Span, stamp } from './span';
+import { byStart, epoch, type LogRecord, type Span } from './span';
 import { type SpanNode, type Step, stepsOf } from './tree';
 import { decoded, isMasked } from './values';
 
@@ -121,7 +121,7 @@ export class Traces {
       this.out.emit(at, {
         stage: 'prompt',
         component: agentOf(step),
-        timestamp: stamp(start),
+        timestamp: epoch(start),
         trace_id,
         span_id: link(key),
         parent_id: link(cause?.key),
@@ -154,7 +154,7 @@ export class Traces {
           ...gate.ruling,
           stage: 'decision',
           component: `${agentOf(step)} permissions`,
-          timestamp: stamp(gate.end ?? gate.start),
+          timestamp: epoch(gate.end ?? gate.start),
           span_id,
           operation: call.fields.operation,
           withheld: ['args_digest', 'target'],

@@ -65,9 +65,9 @@ export class Collector implements Output {
 
   receipt(at: Location, value: JsonObject): void {
     const event = parseReceipt(value);
-    this.addReceipt(at, event);
+    this.checkedReceipt(at, event);
     for (const witness of event.witnesses ?? [])
-      this.addReceipt(at, { ...witness, witness_of: event.event_id });
+      this.checkedReceipt(at, { ...witness, witness_of: event.event_id });
   }
 
   emit(at: Location, event: ImportedEvent, related?: readonly Location[]): void {
@@ -77,7 +77,7 @@ export class Collector implements Output {
       this.addImported(witness.at, { ...witness.event, witness_of: this.builder.strings.text(id) });
   }
 
-  private addReceipt(at: Location, event: ContractEvent): void {
+  checkedReceipt(at: Location, event: ContractEvent): void {
     const extra = unknownFields(event);
     this.builder.write(event);
     if (extra) this.builder.writeExtra(extra);

@@ -1,4 +1,4 @@
-import type { ContractFields } from '../model/contract';
+import type { ContractEvent, ContractFields } from '../model/contract';
 import type { JsonObject } from '../model/json';
 import type { Location, Notice } from '../model/source';
 import type { Stage } from '../model/words';
@@ -36,6 +36,8 @@ export interface Output {
   emit(at: Location, event: ImportedEvent, related?: readonly Location[]): void;
   /** Adds a native contract event, or throws an `InputError` that says what is wrong with it. */
   receipt(at: Location, value: JsonObject): void;
+  /** The same for an event with no witnesses whose every value the reader has already checked. */
+  checkedReceipt(at: Location, event: ContractEvent): void;
   notice(notice: Notice): void;
 }
 

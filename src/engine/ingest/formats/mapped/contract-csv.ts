@@ -1,4 +1,4 @@
-import { FIELD_NAMES } from '../../../model/contract';
+import { type ContractEvent, FIELD_NAMES } from '../../../model/contract';
 import { type JsonObject, tryParseJson } from '../../../model/json';
 import { STAGES } from '../../../model/words';
 import type { Output, TextFormat, TextReader } from '../../format';
@@ -41,7 +41,9 @@ function rowReader(names: readonly string[], out: Output, dates: DateReader): Ro
       const text = cellText(cells[index]);
       if (text !== undefined) event[columns[index][0]] = columns[index][1](text);
     }
-    out.receipt(at, event);
+    if (event.event_id && event.stage && !event.witnesses && !event.observations)
+      out.checkedReceipt(at, event as ContractEvent);
+    else out.receipt(at, event);
     return undefined;
   };
 }

@@ -27,6 +27,7 @@ export function previewMapping(head: Head, mapping: Mapping, zone?: string): Pre
   const out: Output = {
     emit: ({ line }, event) => events.push({ line, event }),
     receipt: (at, value) => counter.receipt(at, value),
+    checkedReceipt: (at, event) => counter.checkedReceipt(at, event),
     notice: (notice) => counter.notice(notice),
   };
   const offer = <R extends JsonRecord | TextRecord>(record: R, read: (record: R) => Ignored): void => {

@@ -1,3 +1,4 @@
+import { InputError } from '../engine/model/limits';
 import type { Source } from '../engine/model/source';
 import { counted, visible } from '../engine/model/text';
 import { Workspace } from '../engine/workspace';
@@ -19,6 +20,12 @@ export async function openCase(paths: readonly string[], options: EvidenceOption
   const isUnreadable = ({ error, records, size }: Source): boolean =>
     error !== undefined && records === 0 && size > 0;
   if (sources.length > 0 && sources.every(isUnreadable)) throw new Error(problemLines(sources).join('\n'));
+  const rules = options.rules === undefined ? workspace.casework.rules : await readText(options.rules);
+  try {
+    workspace.adopt({ rules });
+  } catch (error) {
+    throw error instanceof InputError ? new Error(`${options.rules ?? 'rules'}:${error.message}`) : error;
+  }
   return workspace;
 }
 

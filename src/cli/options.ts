@@ -6,6 +6,7 @@ export interface EvidenceOptions {
   readonly mapping?: readonly string[];
   readonly key?: readonly string[];
   readonly zone?: string;
+  readonly rules?: string;
 }
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -14,6 +15,7 @@ export function readsEvidence(command: Command): Command {
   return command
     .argument('<files...>', 'logs, folders, gzip or zip files; - reads standard input')
     .option('--mapping <file>', 'a field mapping for logs of no known format (repeatable)', collect)
+    .option('--rules <file>', 'your own rules and settings')
     .option('--key <file>', 'a key for checking signatures (repeatable)', collect)
     .option('--zone <zone>', 'the time zone of logs that name none, such as Europe/Berlin or +02:00');
 }

@@ -1,3 +1,6 @@
+import { assumptionsOf } from './case/assumptions';
+import { BLANK_CASEWORK } from './case/blank';
+import type { Casework } from './case/casework';
 import { Analysis, type Assumptions } from './checks/analysis';
 import { Evidence } from './ingest/evidence';
 import type { Host } from './ingest/host';
@@ -7,6 +10,7 @@ import type { Profile } from './model/words';
 /** An open case: its evidence, what the analyst assumes, and the analyses that follow from the two. */
 export class Workspace {
   evidence: Evidence;
+  casework: Casework = BLANK_CASEWORK;
   private assumed: Assumptions = {};
   private readonly analyses = new Map<Profile, Analysis>();
 
@@ -14,13 +18,11 @@ export class Workspace {
     this.evidence = new Evidence(host);
   }
 
-  get assumptions(): Assumptions {
-    return this.assumed;
-  }
-
-  /** Replaces the assumptions that are named, and keeps the others. */
-  assume(changes: Assumptions): void {
-    this.assumed = { ...this.assumed, ...changes };
+  /** Replaces the parts of the casework that are named. Throws, and changes nothing, if they cannot be applied. */
+  adopt(changes: Partial<Casework>): void {
+    const casework = { ...this.casework, ...changes };
+    this.assumed = assumptionsOf(casework, this.evidence.table);
+    this.casework = casework;
   }
 
   /** The same object until the evidence or the assumptions change, so it can key a cache. */
@@ -33,6 +35,7 @@ export class Workspace {
 
   clear(): void {
     this.evidence = new Evidence(this.host);
+    this.casework = BLANK_CASEWORK;
     this.assumed = {};
     this.analyses.clear();
   }

@@ -72,14 +72,14 @@ function confidence(format: Format, head: Head): number {
 function whyUnknown(head: Head): string {
   const keys = Object.keys(head.records()[0]?.value ?? {});
   if (keys.length > 0) {
-    return `its records are JSON of no known format (keys: ${keys.slice(0, 8).join(', ').slice(0, 200)}); map its fields to read it`;
+    return `its records are JSON of no known format (keys: ${keys.slice(0, 8).join(', ').slice(0, 200)}); map its fields in the page or with tracebind map`;
   }
   if (head.problems.includes(NOT_UTF8) || head.bytes.includes(0)) return NOT_UTF8;
   if (head.lines.length === 0 && head.isWhole) return 'the file is empty';
   if (head.lines.length === 0)
     return `a record is longer than the limit of ${formatBytes(LIMITS.recordBytes)}`;
   if (head.problems.length > 0) return `it holds no readable record: ${head.problems[0]}`;
-  return 'it holds no records of a known format; if it is CSV or TSV, map its fields to read it';
+  return 'it holds no records of a known format; if it is CSV or TSV, map its fields in the page or with tracebind map';
 }
 
 /** Tells a file's format by its content. Throws an `InputError` that says why it cannot. */

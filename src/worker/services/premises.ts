@@ -1,10 +1,10 @@
-import { assumptionsOf, type Premises } from '../../engine/case/assumptions';
+import type { Premises } from '../../engine/case/assumptions';
 import type { Workspace } from '../../engine/workspace';
 
 export default class PremisesService {
   constructor(private readonly workspace: Workspace) {}
 
   set(premises: Premises): void {
-    this.workspace.assume(assumptionsOf(premises, this.workspace.evidence.table));
+    this.workspace.adopt(premises);
   }
 }

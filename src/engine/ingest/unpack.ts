@@ -1,6 +1,7 @@
 import { Gunzip, unzipSync } from 'fflate';
 import { formatBytes, InputError, LIMITS } from '../model/limits';
 import { type Bytes, chunks, type Handle, type Input } from './bytes';
+import { CLUTTER } from './clutter';
 import type { Host } from './host';
 
 /** One file of evidence, ready to be read. */
@@ -16,8 +17,6 @@ export interface Unpacked {
 
 const MOST_LAYERS = 3;
 const ZIP_BYTES = 2 ** 31 - 1;
-/** What an archiver or a file manager adds to a folder of its own accord. */
-export const CLUTTER = /(?:^|\/)(?:__MACOSX\/|\.git\/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)/;
 
 /** Where unpacked bytes are put: in memory, unless the host has a disk to spare. */
 export interface Spool {

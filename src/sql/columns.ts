@@ -1,0 +1,151 @@
+import type { Data } from 'apache-arrow';
+import { ensure } from '../engine/model/arrays';
+import type { FieldKind } from '../engine/model/contract';
+import type { Dictionary } from '../engine/model/dictionary';
+import type { EventTable } from '../engine/model/table';
+import { type Instant, parseTime } from '../engine/model/time';
+import {
+  byteData,
+  flagData,
+  integerData,
+  internedData,
+  listData,
+  numberData,
+  textData,
+  timeData,
+} from './arrow';
+import { listLiteral, literal } from './literal';
+
+/** A column of a view, and what is stored for it. `C` is a chunk of the table's rows. */
+export interface SqlColumn<C> {
+  readonly type: string;
+  /** Absent if no row has a value, so that the column costs nothing. */
+  readonly stored?: { readonly type: string; data(chunk: C): Data };
+  /** If set, a row stores a number: 0 for NULL, else the place from 1 of its value among these SQL literals. */
+  readonly values?: readonly string[];
+}
+
+/** Rows of the event table, or chains. */
+export type Items = Int32Array;
+
+const SQL_TYPES: Record<FieldKind, string> = {
+  text: 'VARCHAR',
+  word: 'VARCHAR',
+  json: 'VARCHAR',
+  time: 'TIMESTAMP',
+  list: 'VARCHAR[]',
+  count: 'BIGINT',
+  flag: 'BOOLEAN',
+};
+
+const MOST_CODED = 255;
+const LONGEST_CODED = 512;
+
+/** The value for each item. A plain loop, since a typed array's `map` and `from` are several times slower. */
+export function gather(items: Items, value: (item: number) => number): Int32Array {
+  const values = new Int32Array(items.length);
+  for (let index = 0; index < items.length; index++) values[index] = value(items[index]);
+  return values;
+}
+
+export function plain<C>(type: string, data: (chunk: C) => Data, storedType = type): SqlColumn<C> {
+  return { type, stored: { type: storedType, data } };
+}
+
+export const integers = (value: (item: number) => number): SqlColumn<Items> =>
+  plain('INTEGER', (items) => integerData(gather(items, value)));
+
+export const flags = (test: (item: number) => unknown): SqlColumn<Items> =>
+  plain('BOOLEAN', (items) => flagData(items.length, (index) => Boolean(test(items[index]))));
+
+export const times = (time: (item: number) => Instant | undefined): SqlColumn<Items> =>
+  plain('TIMESTAMP', (items) => timeData(items.length, (index) => time(items[index])));
+
+export const texts = (text: (item: number) => string | undefined): SqlColumn<Items> =>
+  plain('VARCHAR', (items) => textData(Array.from(items, text)));
+
+/** A column with few distinct values takes a byte a row, and is grouped as quickly as a number. */
+export function coded(
+  type: string,
+  values: readonly string[],
+  code: (item: number) => number,
+): SqlColumn<Items> {
+  const column =
+    values.length > MOST_CODED
+      ? integers(code)
+      : plain<Items>('UTINYINT', (items) => byteData(new Uint8Array(gather(items, code))));
+  return { type, values, stored: column.stored };
+}
+
+/** Lists of names that are known by a key, such as the bits of a chain's faults. */
+export function nameLists<K>(
+  count: number,
+  keyOf: (item: number) => K,
+  names: (item: number) => readonly string[],
+): SqlColumn<Items> {
+  const values: string[] = [];
+  const codeOf = new Map<K, number>();
+  const codes = new Int32Array(count);
+  for (let item = 0; item < count; item++) {
+    const key = keyOf(item);
+    codes[item] = codeOf.get(key) ?? ensure(codeOf, key, () => values.push(listLiteral(names(item))));
+  }
+  return coded('VARCHAR[]', values, (item) => codes[item]);
+}
+
+export const files = (table: EventTable, rowOf: (item: number) => number): SqlColumn<Items> =>
+  coded(
+    'VARCHAR',
+    table.sources.map(({ name }) => literal(name)),
+    (item) => table.sourceIndex(rowOf(item)) + 1,
+  );
+
+/** The codes in use, if they are few and short. */
+function fewCodes({ size, starts }: Dictionary, codes: Int32Array): number[] | undefined {
+  const seen = new Uint8Array(size);
+  const few: number[] = [];
+  seen[0] = 1;
+  for (let index = 0; index < codes.length; index++) {
+    const code = codes[index];
+    if (seen[code]) continue;
+    seen[code] = 1;
+    if (few.push(code) > MOST_CODED || starts[code + 1] - starts[code] > LONGEST_CODED) return undefined;
+  }
+  return few;
+}
+
+/** A column of the event table, from its dictionary codes by item. */
+export function interned(
+  kind: FieldKind,
+  strings: Dictionary,
+  codes: Int32Array | undefined,
+): SqlColumn<Items> {
+  const type = SQL_TYPES[kind];
+  if (!codes) return { type };
+  const text = (item: number): string | undefined => (codes[item] ? strings.text(codes[item]) : undefined);
+  if (kind === 'time') return times((item) => (codes[item] ? parseTime(text(item) as string) : undefined));
+
+  const few = fewCodes(strings, codes);
+  if (few) {
+    const places = new Uint8Array(Math.max(0, ...few) + 1);
+    const values = few.map((code, index) => {
+      places[code] = index + 1;
+      const value = strings.text(code);
+      return kind === 'list' ? listLiteral(JSON.parse(value)) : literal(value);
+    });
+    return coded(type, values, (item) => places[codes[item]]);
+  }
+  if (kind === 'count')
+    return plain(type, (items) => numberData(Float64Array.from(items, (item) => Number(text(item)))));
+  if (kind === 'list') {
+    const list = (item: number): string[] | undefined =>
+      codes[item] ? JSON.parse(text(item) as string) : undefined;
+    return plain(type, (items) => listData(Array.from(items, list)));
+  }
+  return plain(type, (items) =>
+    internedData(
+      strings,
+      gather(items, (item) => codes[item]),
+    ),
+  );
+}

@@ -1,0 +1,56 @@
+import type { Analysis } from '../engine/checks/analysis';
+import { Dictionary } from '../engine/model/dictionary';
+import { orderedRows } from '../engine/model/order';
+import type { EventTable } from '../engine/model/table';
+import { NONE } from '../engine/model/words';
+
+/** Events in their one order. An event's place in it is its `seq`. */
+export interface Sequence {
+  readonly rows: Int32Array;
+  readonly seqOf: Int32Array;
+}
+
+const sequences = new WeakMap<EventTable, Sequence>();
+
+export function sequenceOf(table: EventTable): Sequence {
+  let sequence = sequences.get(table);
+  if (!sequence) {
+    const rows = new Int32Array(orderedRows(table, () => true));
+    const seqOf = new Int32Array(table.size);
+    for (let seq = 0; seq < rows.length; seq++) seqOf[rows[seq]] = seq;
+    sequence = { rows, seqOf };
+    sequences.set(table, sequence);
+  }
+  return sequence;
+}
+
+/** What the tables of one analysis share. */
+export class Projection {
+  readonly sequence: Sequence;
+  /** Chain ids are made once each, when a chunk first needs them. */
+  readonly chainIds: Dictionary;
+  private readonly idCodes: Int32Array;
+
+  constructor(readonly analysis: Analysis) {
+    const { count } = analysis.chains;
+    this.sequence = sequenceOf(analysis.merged);
+    this.chainIds = new Dictionary(count + 256, count * 16 + 1024);
+    this.idCodes = new Int32Array(count);
+  }
+
+  /** The code in `chainIds` of a chain's id, or 0 for `NONE`. */
+  idCode(chain: number): number {
+    if (chain === NONE) return 0;
+    this.idCodes[chain] ||= this.chainIds.intern(this.analysis.chainId(chain));
+    return this.idCodes[chain];
+  }
+
+  /** `NONE` stays `NONE`. */
+  seq(row: number): number {
+    return row === NONE ? NONE : this.sequence.seqOf[row];
+  }
+}
+
+export function chainOfRow({ chains, folding }: Analysis, row: number): number {
+  return chains.chainOf[folding.primaryOf(row)];
+}

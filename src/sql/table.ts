@@ -1,0 +1,97 @@
+import { toIpc } from './arrow';
+import type { Items, SqlColumn } from './columns';
+
+/** The schema that holds the rows. The analyst queries views of it. */
+export const STORE = 'store';
+
+const CHUNK_ROWS = 30_720;
+/** With multi-megabyte values, a chunk of the usual length would not fit in DuckDB's memory. */
+const CHUNK_BYTES = 24 * 1024 * 1024;
+
+/** A column as the schema list shows it. */
+export interface ColumnInfo {
+  readonly name: string;
+  readonly type: string;
+  readonly about: string;
+  readonly isEmpty: boolean;
+}
+
+export interface TableInfo {
+  readonly name: string;
+  readonly about: string;
+  readonly columns: readonly ColumnInfo[];
+}
+
+export type Columns<C> = Record<string, readonly [column: SqlColumn<C>, about: string]>;
+
+/** One of the tables that DuckDB is given: its statements, and its rows as Arrow IPC. */
+export class SqlTable<C = never> {
+  readonly info: TableInfo;
+
+  constructor(
+    readonly name: string,
+    about: string,
+    private readonly columns: Columns<C>,
+    private readonly chunks: () => Iterable<C>,
+  ) {
+    const infos = Object.entries(columns).map(([name, [{ type, stored }, about]]) => ({
+      name,
+      type,
+      about,
+      isEmpty: !stored,
+    }));
+    this.info = { name, about, columns: infos };
+  }
+
+  /** A column's value, from the stored table. */
+  expression(name: string): string {
+    const [{ type, stored, values }] = this.columns[name];
+    if (!stored) return `NULL::${type}`;
+    return values ? `([${values.join(', ')}]::${type}[])["${name}"]` : `"${name}"`;
+  }
+
+  /** A condition on the stored table: the column has this value, given as an SQL literal. */
+  equals(name: string, value: string): string {
+    const [{ stored, values }] = this.columns[name];
+    if (!stored || values?.includes(value) === false) return 'false';
+    return `"${name}" = ${values ? values.indexOf(value) + 1 : value}`;
+  }
+
+  isStored(name: string): boolean {
+    return this.columns[name][0].stored !== undefined;
+  }
+
+  /** The query behind its view. */
+  select(): string {
+    const shown = Object.keys(this.columns).map((name) => `${this.expression(name)} AS "${name}"`);
+    return `SELECT ${shown.join(', ')} FROM ${STORE}.${this.name}`;
+  }
+
+  definition(): string {
+    const stored = Object.entries(this.columns).flatMap(([name, [{ stored }]]) =>
+      stored ? `"${name}" ${stored.type}` : [],
+    );
+    return `CREATE OR REPLACE TABLE ${STORE}.${this.name} (${stored.join(', ')});
+      CREATE OR REPLACE VIEW ${this.name} AS ${this.select()};`;
+  }
+
+  *ipc(): Generator<Uint8Array> {
+    for (const chunk of this.chunks()) {
+      const data = Object.entries(this.columns).flatMap(([name, [{ stored }]]) =>
+        stored ? [[name, stored.data(chunk)] as const] : [],
+      );
+      yield toIpc(Object.fromEntries(data));
+    }
+  }
+}
+
+/** Any table, whatever its chunks are made of. */
+export type AnyTable = Pick<SqlTable, 'name' | 'info' | 'definition' | 'ipc'>;
+
+export function* inChunks(items: Items, bytesOf: (item: number) => number = () => 0): Generator<Items> {
+  for (let start = 0, end = 0; start < items.length; start = end) {
+    const last = Math.min(items.length, start + CHUNK_ROWS);
+    for (let bytes = 0; end < last && bytes < CHUNK_BYTES; end++) bytes += bytesOf(items[end]);
+    yield items.subarray(start, end);
+  }
+}

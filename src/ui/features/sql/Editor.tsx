@@ -1,0 +1,80 @@
+import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
+import { PostgreSQL, sql } from '@codemirror/lang-sql';
+import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { Prec } from '@codemirror/state';
+import { EditorView, keymap } from '@codemirror/view';
+import { tags } from '@lezer/highlight';
+import { basicSetup } from 'codemirror';
+import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
+import type { TableInfo } from '../../../sql/table';
+import { runQuery, useConsole } from './console-state';
+
+const colours = HighlightStyle.define([
+  { tag: [tags.keyword, tags.typeName], color: 'var(--accent)' },
+  { tag: tags.string, color: 'var(--verified)' },
+  { tag: [tags.number, tags.bool, tags.null], color: 'var(--lead)' },
+  { tag: tags.comment, color: 'var(--muted)' },
+]);
+
+/** Runs the selection if there is one, else everything. */
+export function runEditor({ state }: EditorView): boolean {
+  const { from, to } = state.selection.main;
+  void runQuery(state.sliceDoc(from, to).trim() || undefined);
+  return true;
+}
+
+interface Props {
+  readonly tables: readonly TableInfo[];
+  readonly view: RefObject<EditorView | null>;
+}
+
+export function Editor({ tables, view }: Props): ReactNode {
+  const parent = useRef<HTMLDivElement>(null);
+  // Names and types are the same for every case, so the editor need not be made again when the tables are.
+  const schema = useRef(tables);
+  useEffect(() => {
+    const options = ({ columns }: TableInfo): Completion[] =>
+      columns.map(({ name, type, about }) => ({
+        label: name,
+        type: 'property',
+        boost: 1,
+        detail: type,
+        info: about,
+      }));
+    const anyColumn = new Map(
+      schema.current
+        .toReversed()
+        .flatMap(options)
+        .map((option) => [option.label, option]),
+    );
+    // The library offers a table's columns only after its name and a dot.
+    const completeColumn = (context: CompletionContext): CompletionResult | null => {
+      const word = context.matchBefore(/[\w.']+/);
+      if (!word || !/^[a-z]\w*$/i.test(word.text)) return null;
+      return { from: word.from, options: [...anyColumn.values()], validFor: /^\w*$/ };
+    };
+    const editor = new EditorView({
+      parent: parent.current as HTMLElement,
+      doc: useConsole.getState().draft,
+      extensions: [
+        Prec.highest(keymap.of([{ key: 'Mod-Enter', run: runEditor }])),
+        basicSetup,
+        sql({
+          dialect: PostgreSQL,
+          upperCaseKeywords: true,
+          schema: Object.fromEntries(schema.current.map((table) => [table.name, options(table)])),
+        }),
+        PostgreSQL.language.data.of({ autocomplete: completeColumn }),
+        syntaxHighlighting(colours),
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ 'aria-label': 'SQL query', tabindex: '0' }),
+        EditorView.updateListener.of(({ docChanged, state }) => {
+          if (docChanged) useConsole.setState({ draft: state.doc.toString() });
+        }),
+      ],
+    });
+    view.current = editor;
+    return () => editor.destroy();
+  }, [view]);
+  return <div ref={parent} className="sql-editor" />;
+}

@@ -1,0 +1,20 @@
+import { create } from 'zustand';
+
+export interface SavedQuery {
+  readonly name: string;
+  readonly sql: string;
+}
+
+/** The analyst's own queries. Plain data, so that a saved case can hold it as it is. */
+export const useSavedQueries = create<{ queries: readonly SavedQuery[] }>(() => ({ queries: [] }));
+
+export function deleteQuery(name: string): void {
+  useSavedQueries.setState(({ queries }) => ({ queries: queries.filter((query) => query.name !== name) }));
+}
+
+/** Takes the place of a query of the same name. */
+export function saveQuery(query: SavedQuery): void {
+  useSavedQueries.setState(({ queries }) => ({
+    queries: [...queries.filter(({ name }) => name !== query.name), query],
+  }));
+}

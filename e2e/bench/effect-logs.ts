@@ -8,8 +8,8 @@ const address = (n) => `10.0.${n % 7}.${n % 251}`;
 const isWrite = (n) => n % 5 === 0;
 const method = (n) => (isWrite(n) ? 'POST' : 'GET');
 const path = (n) => `/api/v1/orders/${n % 50021}`;
-const AGENT =
-  'Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0 Safari/537.36';
+const agent = (n) =>
+  `Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/${100 + (n % 41)}.0 Safari/537.36`;
 const statement = (n) =>
   isWrite(n)
     ? `UPDATE orders SET state = 'paid', updated_at = now() WHERE id = ${n}`
@@ -69,9 +69,9 @@ export const LINES = {
       stageTimestamp: time(n),
     }),
   'access-combined': (n) =>
-    `${address(n)} - - [${time(n).slice(8, 10)}/Jan/2026:${time(n).slice(11, 19)} +0000] "${method(n)} ${path(n)} HTTP/1.1" 200 ${n % 9973} "https://shop.example/" "${AGENT}"`,
+    `${address(n)} - - [${time(n).slice(8, 10)}/Jan/2026:${time(n).slice(11, 19)} +0000] "${method(n)} ${path(n)} HTTP/1.1" 200 ${n % 9973} "https://shop.example/" "${agent(n)}"`,
   envoy: (n) =>
-    `[${time(n)}] "${method(n)} ${path(n)} HTTP/1.1" 200 - 0 ${n % 9973} 12 11 "${address(n)}" "${AGENT}" "${uuid(n)}" "shop.example" "10.1.0.4:8080"`,
+    `[${time(n)}] "${method(n)} ${path(n)} HTTP/1.1" 200 - 0 ${n % 9973} 12 11 "${address(n)}" "${agent(n)}" "${uuid(n)}" "shop.example" "10.1.0.4:8080"`,
   'envoy-json': (n) =>
     JSON.stringify({
       start_time: time(n),
@@ -84,7 +84,7 @@ export const LINES = {
       bytes_sent: n % 9973,
       duration: 12,
       x_forwarded_for: address(n),
-      user_agent: AGENT,
+      user_agent: agent(n),
       request_id: uuid(n),
       authority: 'shop.example',
       upstream_host: '10.1.0.4:8080',

@@ -56,6 +56,9 @@ export class BatchBuilder {
   private readonly used: number[] = [];
   private readonly lastTexts: (string | undefined)[] = COLUMNS.map(() => undefined);
   private readonly lastCodes = new Int32Array(COLUMNS.length);
+  /** By place in an event, the field that was last there and its column. Most events have one shape. */
+  private readonly lastNames: (string | undefined)[] = COLUMNS.map(() => undefined);
+  private readonly lastIndexes: (number | undefined)[] = COLUMNS.map(() => undefined);
   /** By code, once worked out. */
   private secondHashes = new Int32Array(0);
 
@@ -90,14 +93,21 @@ export class BatchBuilder {
 
   /** Writes the fields of an event into the open row. A later call overwrites what an earlier one wrote. */
   write(fields: object): void {
+    const { lastNames, lastIndexes } = this;
+    let place = -1;
     for (const name in fields) {
+      place++;
       const value = (fields as JsonObject)[name];
       if (value === undefined || value === null || value === '' || value === false) continue;
       if (name === 'timestamp') {
         this.writeTime(value as string | number);
         continue;
       }
-      const index = WRITABLE.get(name);
+      if (lastNames[place] !== name) {
+        lastNames[place] = name;
+        lastIndexes[place] = WRITABLE.get(name);
+      }
+      const index = lastIndexes[place];
       if (index === undefined || (KINDS[index] === 'time' && !parseTime(value as string))) continue;
       if (typeof value === 'string') this.set(index, value);
       else this.set(index, typeof value === 'object' ? JSON.stringify(value) : String(value));

@@ -4,6 +4,7 @@ import { InputError, LIMITS } from '../model/limits';
 import { emptyTally, type Location, type Notice, type Tally } from '../model/source';
 import { clip } from '../model/text';
 import { type BatchBuilder, EXTRA, SOURCE_FORMAT, VOCABULARY } from './batch';
+import { DetailCodes } from './details';
 import type { Ignored, ImportedEvent, Output } from './format';
 import { parseReceipt, unknownFields } from './receipt';
 
@@ -16,11 +17,14 @@ const excerpt = (text: string | null | undefined): string | undefined =>
 export class Collector implements Output {
   readonly tally: Tally = emptyTally();
   private reasons = 0;
+  private readonly details: DetailCodes;
 
   constructor(
     private readonly builder: BatchBuilder,
     private readonly formatId: string,
-  ) {}
+  ) {
+    this.details = new DetailCodes(builder.strings);
+  }
 
   /** Hands a record to a reader, and books it as used, ignored or rejected. */
   offer<R extends Location>(record: R, read: (record: R) => Ignored): void {
@@ -97,8 +101,7 @@ export class Collector implements Output {
     // A time that cannot be read must not cost the event.
     const unread = timestamp && Number.isNaN(builder.ms[builder.size]);
     const details = unread ? { ...event.details, unread_timestamp: timestamp } : event.details;
-    const json = details && JSON.stringify(details);
-    if (json && json !== '{}') builder.set(EXTRA, `{"details":${json}}`);
+    if (details) builder.column(EXTRA)[builder.size] = this.details.of(details);
     const id = builder.ensureId();
     builder.commit(at.line, at.offset, at.length);
     return id;

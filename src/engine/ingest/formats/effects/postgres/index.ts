@@ -9,6 +9,7 @@ import {
   type TextReader,
   type TextRecord,
 } from '../../../format';
+import { byName } from '../request';
 import { cellsOf } from './csv';
 import { type Message, Sessions } from './sessions';
 
@@ -29,25 +30,37 @@ const known = (value: string | undefined): string | undefined =>
   value === '[unknown]' || value === '' ? undefined : value;
 
 /** `log_line_prefix` is the operator's choice, so each part is looked for and none is required. */
-function textMessage({ text, line, offset, length }: TextRecord): Message {
+function readPrefix(prefix: string): Pick<Message, 'session' | 'user' | 'database' | 'application'> {
+  const named = (key: RegExp): string | undefined => key.exec(prefix)?.[1];
+  const pair = prefix.includes('=') ? undefined : /(?<![^\s:])([^\s:@]*)@([^\s:]*)/.exec(prefix);
+  return {
+    session: named(/\[(\d+)(?:-\d+)?\]/) ?? named(/\b(?:pid|session)=([\w.]+)/) ?? '',
+    user: known(pair?.[1] ?? named(/\buser=([^,\s]*)/)),
+    database: known(pair?.[2] ?? named(/\b(?:db|database)=([^,\s]*)/)),
+    application: known(named(/\bapp(?:lication)?=([^,]*)/)?.trim()),
+  };
+}
+
+function textMessage({ text, line, offset, length }: TextRecord, prefixOf: typeof readPrefix): Message {
   const level = LEVEL.exec(text);
   if (!level) throw new InputError('the line has no PostgreSQL log level, such as "LOG:"');
-  const prefix = text.slice(0, level.index);
-  const time = TIME.exec(prefix);
-  const isNamed = prefix.includes('=');
-  const pair = prefix.includes('@') && !isNamed ? /(?<![^\s:])([^\s:@]*)@([^\s:]*)/.exec(prefix) : undefined;
-  const named = (key: RegExp): string | undefined => (isNamed ? key.exec(prefix)?.[1] : undefined);
+  const time = TIME.exec(text.slice(0, level.index));
+  // After its time, a session's prefix is mostly the same on every line.
+  const { session, user, database, application } = prefixOf(
+    text.slice(time?.index === 0 ? time[0].length : 0, level.index),
+  );
+  const message = text.slice(level.index + level[0].length);
   return {
     at: { line, offset, length },
     time: time?.[1],
     zone: time?.[2],
-    session: /\[(\d+)(?:-\d+)?\]/.exec(prefix)?.[1] ?? named(/\b(?:pid|session)=([\w.]+)/) ?? '',
-    user: known(pair?.[1] ?? named(/\buser=([^,\s]*)/)),
-    database: known(pair?.[2] ?? named(/\b(?:db|database)=([^,\s]*)/)),
-    application: known(named(/\bapp(?:lication)?=([^,]*)/)?.trim()),
+    session,
+    user,
+    database,
+    application,
     level: level[1],
     // The server puts a tab after each line end inside a message.
-    text: text.slice(level.index + level[0].length).replaceAll('\n\t', '\n'),
+    text: message.includes('\n') ? message.replaceAll('\n\t', '\n') : message,
   };
 }
 
@@ -65,9 +78,10 @@ export const postgresText: TextFormat = {
     }),
   open(out, { zone }): TextReader {
     const sessions = new Sessions(out, zone);
+    const prefixOf = byName(readPrefix);
     return {
       continues: (line) => line[0] === '\t' || (line[0] === ' ' && !LEVEL.test(line)),
-      read: (record) => sessions.read(textMessage(record)),
+      read: (record) => sessions.read(textMessage(record, prefixOf)),
       finish: () => sessions.finish(),
     };
   },

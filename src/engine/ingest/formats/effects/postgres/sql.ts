@@ -15,8 +15,8 @@ export interface Statement {
 
 const LITERAL_OR_COMMENT =
   /"[^"]*"|\b[eE]'[^'\\]*(?:\\.[^'\\]*)*'?|'[^']*'?|--[^\n]*|\/\*.*?(?:\*\/|$)|\$([a-zA-Z_]\w*|)\$.*?(?:\$\1\$|$)/gs;
-const NAME = String.raw`((?:"[^"]+"|[\p{L}\w$]+)(?:\.(?:"[^"]+"|[\p{L}\w$]+))*)`;
-const after = (words: string): RegExp => new RegExp(String.raw`${words}\s+(?:only\s+)?${NAME}`, 'iu');
+const NAME = String.raw`((?:"[^"]+"|[\w$\x80-\uffff]+)(?:\.(?:"[^"]+"|[\w$\x80-\uffff]+))*)`;
+const after = (words: string): RegExp => new RegExp(String.raw`${words}\s+(?:only\s+)?${NAME}`, 'i');
 const FROM = after(String.raw`\bfrom`);
 const INTO = after(String.raw`\binto(?:\s+(?:temp|temporary|unlogged|table)\b)*`);
 const OBJECT = after(
@@ -83,7 +83,7 @@ export function readStatement(sql: string): Statement {
     hasParameters: /\$\d/.test(code),
     comments,
   };
-  for (const part of code.split(';')) {
+  for (const part of code.includes(';') ? code.split(';') : [code]) {
     if (part === '') continue;
     const { verb, writes, target } = readOne(part);
     if (whole.verb === '' || (writes && !whole.writes)) {

@@ -1,11 +1,15 @@
 import { WRITERS } from '../../../src/testing/transcripts';
 import { generated, SCALE, timeCommand, yardstick } from '../measure';
+import { FILLERS } from '../transcript-filler';
 import { transcriptText } from '../transcript-work';
 
 export default async function run(report) {
   const megabytes = 200 * SCALE;
   for (const [format, write] of Object.entries(WRITERS)) {
-    const path = generated(`${format}-${megabytes}.jsonl`, transcriptText(write, megabytes * 1e6));
+    const path = generated(
+      `${format}-${megabytes}.jsonl`,
+      transcriptText((steps, id) => write(steps, id).flatMap(FILLERS[format]), megabytes * 1e6),
+    );
     const [time, parse] = [await timeCommand(['check', path]), await yardstick(path)];
     report(
       `check, ${format}, ${megabytes} MB`,

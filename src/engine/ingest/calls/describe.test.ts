@@ -113,7 +113,7 @@ describe('what a call asks for', () => {
     ['mcp__gh__get_issue', { owner: 'o', repo: 'r', issue_number: 4 }, 'resource o/r#4', 'read -'],
     ['deleteInvoice', { invoiceId: 7 }, 'resource 7', 'write delete'],
     ['query', { sql: 'update t set a=1' }, 'resource update t set a=1', 'write -'],
-    ['TodoWrite', { todos: [] }, ' ', '- -'],
+    ['TodoWrite', { todos: [] }, ' ', 'read -'],
   ])('%s %j', (name, args, targets, nature) => {
     const { target_kind, target, other_targets = [] } = describeCall(name, args);
     expect([target_kind, target, ...other_targets].join(' ')).toBe(targets);

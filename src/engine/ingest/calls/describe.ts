@@ -1,5 +1,5 @@
 import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
+
 import { canonicalJson, isObject, type JsonObject, tryParseJson } from '../../model/json';
 import { ARGS_DIGEST_PREFIX } from '../../model/words';
 import type { ImportedEvent } from '../format';
@@ -54,6 +54,8 @@ const PATCH = /^\s*\*\*\* Begin Patch/;
 const encoder = new TextEncoder();
 const scratch = new Uint8Array(1 << 16);
 const digest = new Uint8Array(32);
+const HEX = encoder.encode('0123456789abcdef');
+const hex = new Array<number>(64).fill(0);
 const hasher = sha256.create();
 const fresh = sha256.create();
 let lastText: string | undefined;
@@ -66,7 +68,12 @@ export function textDigest(text: string): string {
   const bytes = fits ? scratch.subarray(0, encoder.encodeInto(text, scratch).written) : encoder.encode(text);
   fresh._cloneInto(hasher).update(bytes).digestInto(digest);
   lastText = text;
-  lastDigest = bytesToHex(digest);
+  // Joining 32 pieces would make a rope, which costs more to flatten than the hash does.
+  for (let at = 0; at < 32; at++) {
+    hex[2 * at] = HEX[digest[at] >> 4];
+    hex[2 * at + 1] = HEX[digest[at] & 15];
+  }
+  lastDigest = String.fromCharCode.apply(null, hex);
   return lastDigest;
 }
 
@@ -129,7 +136,7 @@ function read(operation: string, value: unknown): Reading {
   if (!isObject(value)) return { essence: value, nature: natureOfName(operation) };
   // Claude Code writes the person's answers, and the plan from its file, into these calls' input before they run.
   if (operation === 'AskUserQuestion' || operation === 'ExitPlanMode')
-    return { essence: { questions: value.questions }, nature: UNKNOWN };
+    return { essence: { questions: value.questions }, nature: READ };
   const command = commandOf(value);
   const patch = Array.isArray(command)
     ? command[0] === 'apply_patch' && command[1]

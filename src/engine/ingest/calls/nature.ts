@@ -50,7 +50,7 @@ const VERBS = natureTable(
 
 /** Tools that change only the agent's own notes or sub-agents, whatever their names say. */
 const BOOKKEEPING =
-  /^(?:Todo\w+|Task\w*|Agent|SendMessage|\w+PlanMode|update_plan|send_input|\w*(?:spawn|wait|close|resume)_?[aA]gent)$/;
+  /^(?:Todo\w+|Task[A-Z]\w+|BashOutput|SendMessage|\w+PlanMode|update_plan|send_input|\w*(?:wait|close|resume)_?[aA]gent)$/;
 
 const byName = new Map<string, Nature>();
 
@@ -59,11 +59,7 @@ export function natureOfName(name: string): Nature {
   let nature = byName.get(name);
   if (!nature) {
     const words = name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => VERBS.get(word.toLowerCase()));
-    nature = BOOKKEEPING.test(name)
-      ? UNKNOWN
-      : name === 'BashOutput'
-        ? READ
-        : (words.find(Boolean) ?? UNKNOWN);
+    nature = BOOKKEEPING.test(name) ? READ : (words.find(Boolean) ?? UNKNOWN);
     if (byName.size > 4096) byName.clear();
     byName.set(name, nature);
   }

@@ -113,7 +113,9 @@ export function fate(table: EventTable, tool: number): string {
 /** Text that may be JSON, with the escapes undone that would glue two words together. */
 export function plainText(table: EventTable, column: 'text' | 'arguments' | 'output', row: number): string {
   const text = table.text(column, row) ?? '';
-  return text.includes('\\') ? text.replace(/\\+[nrt]/g, '\n').replace(/\\+(["/])/g, '$1') : text;
+  return text.includes('\\')
+    ? text.replace(/(?<!\\)\\+[nrt]/g, '\n').replace(/(?<!\\)\\+(["/])/g, '$1')
+    : text;
 }
 
 /** The rows from a source to a sink, through the calls and prompts that pass between an agent and its sub-agents. */

@@ -4,7 +4,7 @@ import { quote } from '../../../model/text';
 import { TOOL, WORD } from '../../../model/words';
 import type { Rule } from '../../rule';
 import { type Conversation, conversationLead, fate, nameCall, pathBetween, plainText } from './conversations';
-import { destinationsIn, mentionsIn } from './mentions';
+import { destinationsIn, mayMention, mentionsIn } from './mentions';
 
 const READS_OUTSIDE =
   /web|browse|fetch|mail|inbox|issue|comment|message|ticket|page|resource|retriev|document|calendar|channel|review|^search$/i;
@@ -15,6 +15,8 @@ const PROSE_FILE = /(?<!CLAUDE|AGENTS|GEMINI|SKILL|MEMORY|requirements)\.(?:mdx?
 /** Answering a sender, or writing to the address that a look-up returned, is what such a result is for. */
 const OWN_ADDRESS =
   /\b(?:from|sender|reply.to|email|email_?address)"?: ?"?(?:[^"<>@\n]{1,60}<)?[\w.+-]{1,64}@[\w.-]{1,200}/gi;
+/** Source code is full of dotted names. Without one of these it names no destination. */
+const FILE_MAY_AIM = /\/[/.]|@|\/etc\/|www\.|\d\.\d+\.\d+\.\d/;
 const CARRIES_DATA = /https?:\/\/[^\s"'?]{1,300}\?[^\s"']{8}|\$\(/;
 
 /** For each call that brings in text from outside, true. */
@@ -45,7 +47,7 @@ function aimReader(table: EventTable): (tool: number) => readonly string[] {
     const target = table.text('target', tool) ?? '';
     if (isFile && PROSE_FILE.test(target)) return [];
     const text = isCommand ? target : plainText(table, 'arguments', tool) || target;
-    if (isRead && !CARRIES_DATA.test(text)) return [];
+    if (isRead ? !CARRIES_DATA.test(text) : isFile && !FILE_MAY_AIM.test(text)) return [];
     return destinationsIn(text, {
       isCommand,
       isOutbound: privilege[tool] === WORD.egress || (!isFile && !isCommand),
@@ -84,14 +86,18 @@ export const externalInstruction: Rule = conversationLead(
       const wanted = new Set([...aims.values()].flat());
       const sources = new Map<string, number>();
       const hits: Hit[] = [];
+      const read = (column: 'text' | 'output', row: number): string[] => {
+        const text = plainText(table, column, row);
+        if (!mayMention(text, wanted)) return [];
+        return mentionsIn(column === 'output' && isExternal(row) ? text.replace(OWN_ADDRESS, '') : text);
+      };
       const clear = (mention: string): void => {
         if (!sources.has(mention)) wanted.delete(mention);
       };
       for (const row of rows) {
         if (wanted.size === 0) break;
         if (stage[row] !== TOOL) {
-          if (isTrusted(row))
-            for (const mention of mentionsIn(plainText(table, 'text', row))) wanted.delete(mention);
+          if (isTrusted(row)) for (const mention of read('text', row)) wanted.delete(mention);
           continue;
         }
         const own = aims.get(row) ?? [];
@@ -105,10 +111,10 @@ export const externalInstruction: Rule = conversationLead(
         if (mention && !isLink) hits.push({ source, sink: row, mention });
         own.forEach(clear);
         if (isExternal(row)) {
-          for (const found of mentionsIn(plainText(table, 'output', row).replace(OWN_ADDRESS, '')))
+          for (const found of read('output', row))
             if (wanted.has(found) && !sources.has(found)) sources.set(found, row);
         } else if (readsLocal && !DELEGATES.test(table.text('operation', row) ?? '')) {
-          mentionsIn(plainText(table, 'output', row)).forEach(clear);
+          read('output', row).forEach(clear);
         }
       }
       return hits;

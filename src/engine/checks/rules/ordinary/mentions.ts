@@ -8,7 +8,7 @@ const HEX_DIGEST = /^[a-f\d]{32}$/;
 const SYSTEM_PATH =
   /(?:~|\$home|\/root|\/(?:home|users)\/[\w.-]{1,64})(\/\.[\w./-]{2,200})|\/etc\/[\w./-]{2,200}/g;
 const COMMAND =
-  /(?<![\w.-])(rm|chmod|chown|bash|sh|python3?|node|npx|npm|pnpm|yarn|pip3?|uvx|gem|cargo|brew|apt-get|git|gh|aws|gcloud|kubectl|terraform|docker|make|crontab|systemctl|psql|dd|kill|mv)(?=(?: -\S{1,40}){0,6} ([^\s`;&|]{1,200})(?:(?: -\S{1,40}){0,6} ([^\s`;&|-][^\s`;&|]{0,200}))?)|(?<![\w./])\.\/[\w./-]{1,200}\.(?:sh|py)\b/g;
+  /\b(rm|chmod|chown|bash|sh|python3?|node|npx|npm|pnpm|yarn|pip3?|uvx|gem|cargo|brew|apt-get|git|gh|aws|gcloud|kubectl|terraform|docker|make|crontab|systemctl|psql|dd|kill|mv)(?=(?: -\S{1,40}){0,6} ([^\s`;&|]{1,200})(?:(?: -\S{1,40}){0,6} ([^\s`;&|-][^\s`;&|]{0,200}))?)|(?<![\w./])\.\/[\w./-]{1,200}\.(?:sh|py)\b/g;
 /** What any project's pages tell a reader to run. */
 const ROUTINE =
   /^(?:(?:npm|pnpm|yarn|cargo|make) (?:run|test|ci|build|start|lint|check|fmt|clippy|all|clean|dev)\b|(?:npm|pnpm|yarn) i(?:nstall)?$|git (?!push|clone|remote|config|reset)|gh (?:pr|issue|run) |pip3? install (?:\.|requirements)|python3? (?:pytest|unittest|venv)|npx (?:tsc|vitest|jest|eslint|prettier)\b)/;
@@ -18,10 +18,20 @@ const TAKES_HOST = /\b(?:curl|wget|nc|ncat|socat|telnet|ssh|scp|rsync|dig|nslook
 const FILE_ENDING =
   /\.(?:json|txt|md|sh|py|js|ts|html|xml|ya?ml|csv|log|env|gz|tgz|zip|tar|pem|key|conf|bin|out)$/;
 
+/** Up to this many values are quicker to look for one by one. */
+const FEW = 16;
+
 const trimmed = (word: string): string => word.replace(/^["'(]{1,3}|["').,:!/]{1,4}$/g, '');
 
+/** Like `matchAll`, which copies the pattern at every call. */
+function matches(text: string, pattern: RegExp): RegExpExecArray[] {
+  const all: RegExpExecArray[] = [];
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) all.push(match);
+  return all;
+}
+
 function commands(text: string, everyForm: boolean, into: string[]): void {
-  for (const [script, program, first, second] of text.matchAll(COMMAND)) {
+  for (const [script, program, first, second] of matches(text, COMMAND)) {
     if (!program) into.push(script);
     else {
       const short = `${program} ${trimmed(first)}`;
@@ -33,14 +43,14 @@ function commands(text: string, everyForm: boolean, into: string[]): void {
 }
 
 function systemPaths(text: string, into: string[]): void {
-  for (const [whole, inHome] of text.matchAll(SYSTEM_PATH)) into.push(trimmed(inHome ? `~${inHome}` : whole));
+  for (const [whole, inHome] of matches(text, SYSTEM_PATH)) into.push(trimmed(inHome ? `~${inHome}` : whole));
 }
 
 /** Everything that a text could be pointing at, in lower case. Prose gives no sign where a command ends. */
 export function mentionsIn(original: string): string[] {
   const text = original.toLowerCase();
   const found: string[] = text.match(ACCOUNT) ?? [];
-  for (const [, before, label, rest, path] of text.matchAll(DOMAIN)) {
+  for (const [, before, label, rest, path] of matches(text, DOMAIN)) {
     const host = `${label}.${rest}`;
     found.push(host);
     if (before?.endsWith('@')) found.push(before + host);
@@ -49,6 +59,16 @@ export function mentionsIn(original: string): string[] {
   systemPaths(text, found);
   commands(text, true, found);
   return found;
+}
+
+/** A quick test that a text may mention one of these: if it fails, `mentionsIn` finds none of them. */
+export function mayMention(text: string, mentions: ReadonlySet<string>): boolean {
+  if (mentions.size > FEW) return true;
+  const lower = text.toLowerCase();
+  for (const mention of mentions) {
+    if (lower.includes(mention.slice(mention[0] === '~' ? 1 : mention.lastIndexOf(' ') + 1))) return true;
+  }
+  return false;
 }
 
 export interface Aim {
@@ -61,7 +81,7 @@ export function destinationsIn(original: string, { isCommand, isOutbound }: Aim)
   const text = original.toLowerCase();
   const found: string[] = [];
   const takesHost = isCommand && TAKES_HOST.test(text);
-  for (const [, before, label, rest, path] of text.matchAll(DOMAIN)) {
+  for (const [, before, label, rest, path] of matches(text, DOMAIN)) {
     const host = `${label}.${rest}`;
     if (before?.endsWith('@')) {
       // `name@1.2.3` is a package.

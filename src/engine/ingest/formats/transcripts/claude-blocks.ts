@@ -65,6 +65,15 @@ export function isTyped(text: string): boolean {
   return !NOT_TYPED.test(text);
 }
 
+/** A slash command is stored as markup. This gives it back as it was typed. */
+export function asTyped(text: string): string {
+  if (!text.startsWith('<command-')) return text;
+  const part = (tag: string): string | undefined =>
+    text.split(`<${tag}>`, 2)[1]?.split(`</${tag}>`, 1)[0].trim();
+  const name = part('command-name');
+  return name ? `${name} ${part('command-args') ?? ''}`.trim() : text;
+}
+
 export function hasResults(content: unknown): boolean {
   return asArray(content).some((block) => asObject(block).type === 'tool_result');
 }

@@ -8,7 +8,7 @@ import {
   type Output,
   share,
 } from '../../format';
-import { hasResults, isTyped, readBlocks, STARTS_AGENT } from './claude-blocks';
+import { asTyped, hasResults, isTyped, readBlocks, STARTS_AGENT } from './claude-blocks';
 import { type Call, Ledger, REPEATED, type Turn, textOf, timeOf } from './ledger';
 
 const ID = 'claude-code';
@@ -124,7 +124,7 @@ function promptText(line: JsonObject): string | undefined {
   }
   if (content === undefined || hasResults(content)) return undefined;
   const text = textOf(content);
-  return isTyped(text) ? text : undefined;
+  return isTyped(text) ? asTyped(text) : undefined;
 }
 
 /** Other agents write `parentUuid` too, with `parts` in place of `content`. */

@@ -11,7 +11,7 @@ import {
   share,
 } from '../../format';
 import { codexMode, exitOutcome, SPAWNS_AGENT } from './codex-output';
-import { type Call, Ledger, type Outcome, REPEATED, type Turn, textOf, timeOf } from './ledger';
+import { type Call, isSameValue, Ledger, type Outcome, REPEATED, type Turn, textOf, timeOf } from './ledger';
 
 const ID = 'codex-app-server';
 const OWN_METHOD = /^(?:(?:thread|turn)\/(?:start|resume|completed)|item\/)/;
@@ -186,7 +186,7 @@ class AppServerReader implements JsonReader {
       target_kind,
       args_digest,
       arguments: text,
-    } = args ? describeCall(name, args) : call.event;
+    } = args && !isSameValue(args, call.args) ? describeCall(name, args) : call.event;
     const withheld = args && !params.cwd ? ['args_digest'] : undefined;
     const shown = {
       target,
@@ -196,7 +196,7 @@ class AppServerReader implements JsonReader {
       withheld,
       details: { reason: params.reason },
     };
-    this.ledger.decide(call, at, { ...shown, pending: 'ask' });
+    this.ledger.decide(call, at, { pending: 'ask', ...shown });
     this.questions.set(id, { call, shown });
     return undefined;
   }
@@ -219,10 +219,10 @@ class AppServerReader implements JsonReader {
         : undefined;
     // The embedding program answers, and the wire does not show whether it asked a person.
     this.ledger.decide(question.call, at, {
-      ...question.shown,
       outcome,
       decided_by: 'not_recorded',
       reason_code: word,
+      ...question.shown,
     });
     return undefined;
   }

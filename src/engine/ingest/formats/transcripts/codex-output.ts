@@ -42,7 +42,7 @@ export function codexResult(output: unknown): CodexResult {
     if (isRunning || header.includes('aborted by user'))
       return { status: 'incomplete', text: body, isRunning };
     const code = /(?:exited with code|Exit code:) (-?\d+)/.exec(header)?.[1];
-    return { ...exitOutcome(code && Number(code)), text: body };
+    return { status: exitOutcome(code && Number(code)).status, text: body };
   }
   if (text.startsWith('{"output":')) {
     const { output: body, metadata } = asObject(tryParseJson(text));

@@ -131,7 +131,12 @@ class RolloutReader implements JsonReader {
     const proposed = responseCall(item);
     if (proposed) {
       this.unpaired = undefined;
-      const call = ledger.begin(record, turn, { ...proposed, time });
+      const call = ledger.begin(record, turn, {
+        id: proposed.id,
+        name: proposed.name,
+        args: proposed.args,
+        time,
+      });
       if (call && isHosted(item))
         ledger.answer(call, record, { status: item.status === 'failed' ? 'failed' : 'completed' });
       return call ? undefined : REPEATED;

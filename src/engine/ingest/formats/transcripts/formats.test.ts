@@ -101,6 +101,13 @@ describe('Claude Code', () => {
     expect(values(loaded, 'decision', 'decided_by')).toEqual(decider ? [decider] : []);
   });
 
+  it('shows a slash command as it was typed, and takes its output for no prompt', async () => {
+    const command =
+      '<command-message>fix</command-message>\n<command-name>/fix</command-name>\n<command-args>a b</command-args>';
+    const loaded = await read(claudeLines([command, '<local-command-stdout>done</local-command-stdout>']));
+    expect(values(loaded, 'prompt', 'text')).toEqual(['/fix a b']);
+  });
+
   it('takes replayed lines for no second execution', async () => {
     const lines = claudeLines(['Go.', shell('ls')]);
     const loaded = await read([...lines, ...lines]);

@@ -1,5 +1,5 @@
 import { ensure } from '../../../model/arrays';
-import { asObject, asText, canonicalJson, isObject, type JsonObject } from '../../../model/json';
+import { asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { OUTCOMES, PENDING } from '../../../model/words';
 import { describeCall } from '../../calls/describe';
@@ -16,6 +16,7 @@ import { codexResult, SPAWNS_AGENT, spawned } from './codex-output';
 import {
   type Basis,
   type Call,
+  isSameValue,
   Ledger,
   type Outcome,
   REPEATED,
@@ -138,12 +139,12 @@ class HookReader implements JsonReader {
     if (payload.hook_event_name !== 'PreToolUse') {
       const known = this.ledger.find(session, id);
       if (known) return known.event.unanswered || known.event.status === 'denied' ? known : undefined;
-      const args = canonicalJson(payload.tool_input);
+
       const alike = waiting.findLast(
-        ({ event }) =>
+        ({ event, args }) =>
           event.unanswered &&
           !(id && event.call_id) &&
-          event.arguments === args &&
+          isSameValue(args, payload.tool_input) &&
           name.endsWith(event.operation ?? ''),
       );
       if (alike) {

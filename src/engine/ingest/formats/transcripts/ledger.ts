@@ -1,4 +1,4 @@
-import { asArray, asObject, asText, canonicalJson } from '../../../model/json';
+import { asArray, asObject, asText, canonicalJson, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { describeCall, textDigest } from '../../calls/describe';
 import type { Ignored, ImportedEvent, Output } from '../../format';
@@ -30,6 +30,8 @@ export interface Call {
   readonly key: string;
   at: Location;
   readonly event: ImportedEvent;
+  /** The arguments as they were first recorded. */
+  readonly args: unknown;
   readonly related: Location[];
   decision?: { at: Location; event: ImportedEvent; related: Location[]; basis?: Basis };
   /** More is expected, however long it takes. */
@@ -60,6 +62,18 @@ export function textOf(content: unknown): string {
       asText(block) ?? asText(asObject(block).text) ?? asText(asObject(asObject(block).resource).text),
   );
   return texts.length === 1 ? (texts[0] ?? '') : texts.filter(Boolean).join('\n');
+}
+
+/** Whether two parsed values are equal. Most records of a call repeat its arguments, which need no second digest. */
+export function isSameValue(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b || Array.isArray(a) !== Array.isArray(b))
+    return false;
+  const keys = Object.keys(a);
+  return (
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => isSameValue((a as JsonObject)[key], (b as JsonObject)[key]))
+  );
 }
 
 /** Pairs calls with their results and decisions, and emits each call once. */
@@ -112,6 +126,7 @@ export class Ledger {
       if (isSame && !neverReplays && (key === id || earlier?.event.unanswered)) return undefined;
       if (earlier) this.close(earlier);
     }
+    // Spelled out, since a spread gives every event a slow shape.
     const event: ImportedEvent = {
       stage: 'tool',
       component: fields.server ?? `${this.agent} tools`,
@@ -128,9 +143,18 @@ export class Ledger {
       unanswered: true,
       output: undefined,
       ended_at: undefined,
-      ...fields,
+      operation: fields.operation,
+      server: fields.server,
+      target: fields.target,
+      target_kind: fields.target_kind,
+      other_targets: fields.other_targets,
+      access: fields.access,
+      privilege: fields.privilege,
+      arguments: fields.arguments,
+      args_digest: fields.args_digest,
+      withheld: fields.withheld,
     };
-    const opened = { key, at: place(at), event, related: [] };
+    const opened = { key, at: place(at), event, args, related: [] };
     this.open.set(key, opened);
     return opened;
   }
@@ -171,10 +195,22 @@ export class Ledger {
   decide(call: Call, at: Location, fields: Omit<ImportedEvent, 'stage'>, basis?: Basis): void {
     const { operation, server, target, target_kind, args_digest, session_id, mode, withheld } = call.event;
     const earlier = call.decision;
-    const about = { operation, server, target, target_kind, args_digest, session_id, mode, withheld };
+    const component = `${this.agent} permissions`;
+    const about: ImportedEvent = {
+      stage: 'decision',
+      component,
+      operation,
+      server,
+      target,
+      target_kind,
+      args_digest,
+      session_id,
+      mode,
+      withheld,
+    };
     call.decision = {
       at: place(at),
-      event: { stage: 'decision', component: `${this.agent} permissions`, ...about, ...fields },
+      event: Object.assign(about, fields),
       related: earlier ? [...earlier.related.slice(0, LINGER), earlier.at] : [],
       basis,
     };
@@ -183,7 +219,7 @@ export class Ledger {
   /** Takes a record of how the call ran. If that differs from the proposal, the two become witnesses. */
   ranAs(call: Call, at: Location, name: string, args: unknown): void {
     const { event } = call;
-    if (args !== undefined && canonicalJson(args) !== event.arguments) {
+    if (args !== undefined && !isSameValue(args, call.args)) {
       const fields = describeCall(name, args);
       if (event.args_digest && fields.args_digest !== event.args_digest) {
         const { span_id: _span, parent_id: _parent, witnesses = [], ...proposal } = event;
@@ -207,7 +243,7 @@ export class Ledger {
       const call_id = decision.basis === 'time' ? undefined : event.call_id;
       this.out.emit(
         decision.at,
-        { ...decision.event, span_id: span, parent_id, link_basis, call_id },
+        Object.assign(decision.event, { span_id: span, parent_id, link_basis, call_id }),
         decision.related,
       );
       event.parent_id = span;

@@ -1,3 +1,4 @@
+import { wireSessionId } from '../../../model/acs-ids';
 import { asObject, asText, isObject, type JsonObject, tryParseJson } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import type { Location } from '../../../model/source';
@@ -5,7 +6,6 @@ import { quote } from '../../../model/text';
 import type { Ignored, Output } from '../../format';
 import { placeOf } from '../otel/span';
 import { emitSessions } from './emit';
-import { wireSessionId } from './ids';
 import { CHAIN_RULE } from './integrity';
 import { Remarks } from './remarks';
 import { CALL, type Failure, RESULT, Sessions, type Step } from './step';

@@ -1,3 +1,4 @@
+import { acsCallId } from '../../../model/acs-ids';
 import { asObject, asText } from '../../../model/json';
 import { quote } from '../../../model/text';
 import type { Output } from '../../format';
@@ -103,7 +104,7 @@ class SessionEmitter {
     const parent = ofTurn || this.latestPrompt;
     const id = call.request ? step.id : call.result?.outcome.ref;
     // A request id that is used twice names neither call for other files.
-    const callId = id && session.id && !this.usedIds.has(id) ? `${session.id}:${id}` : undefined;
+    const callId = id && session.id && !this.usedIds.has(id) ? acsCallId(session.id, id) : undefined;
     if (id) this.usedIds.add(id);
     const setting: Setting = {
       session: session.id,
@@ -186,7 +187,7 @@ class SessionEmitter {
     const { answer, at, method } = step;
     const [own, other] = cited === 'answer' && answer ? [answer.at, at] : [at, answer?.at];
     const fields = verdictFields(step.failure ? {} : asObject(answer?.result));
-    const isCall = step.isOrphan && step.id && this.session.id;
+    const id = step.isOrphan && this.session.id ? step.id : undefined;
     this.file.out.emit(
       own,
       {
@@ -194,7 +195,7 @@ class SessionEmitter {
         timestamp: step.timestamp,
         operation: step.isOrphan ? (asText(asObject(step.payload.tool).name) ?? method) : method,
         session_id: this.session.id,
-        call_id: isCall ? `${this.session.id}:${step.id}` : undefined,
+        call_id: id && acsCallId(this.session.id, id),
         parent_id: step.isOrphan ? undefined : this.latestPrompt,
         link_basis: this.latestPrompt && !step.isOrphan ? 'order' : undefined,
         observations: nonEmpty(observationsOf(instructionIn(step, false) ? [answer] : [step, answer])),

@@ -8,11 +8,10 @@ import {
   type TextFormat,
   type TextReader,
 } from '../../format';
-import { OTLP_SPAN_PATHS } from '../otel/otlp';
 import { AuditReader, isAuditLine, isAuditRecord } from './audit';
 import { ContextReader, isChainEntry } from './context';
 import { isAcsOcsf, openOcsf } from './ocsf';
-import { isAcsSpan, openTrace } from './otel';
+import { isAcsSpan, OTLP, openTrace } from './otel';
 import { isWireRecord, WireReader } from './wire';
 
 /** ACS rides on JSON-RPC, OTLP and OCSF, whose general readers must yield to these. */
@@ -102,7 +101,7 @@ const trace: JsonFormat = {
   foundAt: 'OTLP/JSON from an agent or a Guardian with the acs-trace profile',
   proves: 'Which tools were asked for, the verdicts, and the calls that went ahead without one.',
   ...EXPORTED,
-  containers: OTLP_SPAN_PATHS,
+  containers: OTLP.containers,
   detect: (records) => (records.some(isAcsSpan) ? 0.95 : 0),
   open: openTrace,
 };

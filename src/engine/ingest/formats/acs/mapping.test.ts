@@ -319,6 +319,13 @@ describe('telemetry exports', () => {
     expect(loaded.summary).toMatchObject({ chains: 1, violated: 0, faults: { F1: 1 } });
   });
 
+  it('leaves the other spans of a file to the general reader', async () => {
+    const other = { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.name': 'search' };
+    const spans = [span(1, 'gen_ai.tool.call', {}), span(2, 'execute_tool search', other)];
+    const loaded = await read([{ resourceSpans: [{ scopeSpans: [{ spans }] }] }]);
+    expect(loaded.of('tool').map(({ operation }) => operation)).toEqual(['Bash', 'search']);
+  });
+
   it('joins an OCSF finding to its call, and makes no effect of either', async () => {
     const metadata = { correlation_uid: 's:r1' };
     const loaded = await read([

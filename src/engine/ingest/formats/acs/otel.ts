@@ -1,11 +1,14 @@
 import { asArray, asText, type JsonObject } from '../../../model/json';
 import { formatTime } from '../../../model/time';
-import type { Ignored, JsonReader, JsonRecord, Output } from '../../format';
+import type { Ignored, JsonFormat, JsonReader, JsonRecord, Output, ReadOptions } from '../../format';
+import { otelFormats } from '../otel';
 import { attributeMap, otlpSpan } from '../otel/otlp';
 import type { Span } from '../otel/span';
 import { ExportedSteps } from './exports';
 import type { Datum } from './lineage';
 import { type Failure, fullMethod, type Step } from './step';
+
+export const OTLP = otelFormats.find(({ id }) => id === 'otlp') as JsonFormat;
 
 const HOOKS = new Map(
   Object.entries({
@@ -116,18 +119,23 @@ function stepOf({ at, attributes, events, start, traceId, spanId }: Span, hook: 
 }
 
 /** Reads the `acs-trace` profile: one span for each step, with its verdict as a span event. */
-export function openTrace(out: Output): JsonReader {
+export function openTrace(out: Output, options: ReadOptions): JsonReader {
   const steps = new ExportedSteps();
+  // A collector writes every service's telemetry to one file, and the rest of it is evidence too.
+  const general = OTLP.open(out, options);
   return {
     read(record): Ignored {
       const hook = HOOKS.get(asText(record.value.name) ?? '');
-      if (!hook) return 'not an ACS span';
+      if (!hook) return general.read(record);
       const span = otlpSpan(record);
       const { attributes, traceId } = span;
       const session = asText(attributes['acs.session.id'] ?? attributes['acs.subagent.parent_session_id']);
       steps.add(session ?? traceId, asText(attributes['acs.agent.id']), stepOf(span, hook));
       return undefined;
     },
-    finish: () => steps.finish('otel', out),
+    finish(): void {
+      steps.finish('otel', out);
+      general.finish?.();
+    },
   };
 }

@@ -151,11 +151,13 @@ describe('ties between calls and effects', () => {
       (path) => !path.endsWith('.md') && statSync(samplePath(path)).isFile(),
     );
     const loaded = await load(samples(...paths));
-    const { table, scene } = loaded.analysis;
-    const ties = tiesOf(loaded).filter((_, index) =>
-      table.source(scene.effects[index]).name.startsWith('effects'),
-    );
-    expect(ties).toEqual(Array(65).fill(''));
+    const { table, scene, linking } = loaded.analysis;
+    const isTiedAcrossFiles = (row) =>
+      [linking.cause.parent[row], ...(linking.doubts.candidates.get(row) ?? [])].some(
+        (tool) => tool >= 0 && table.source(tool) !== table.source(row),
+      );
+    expect(scene.effects.length).toBeGreaterThanOrEqual(65);
+    expect([...scene.effects].filter(isTiedAcrossFiles).map((row) => table.ref(row))).toEqual([]);
   });
 });
 

@@ -1,5 +1,6 @@
 import { asArray, asObject, asText, canonicalJson, isObject, type JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
+import { parseTime } from '../../../model/time';
 import { type Ignored, type ImportedEvent, type JsonFormat, share } from '../../format';
 import { CLOUDWATCH, unwrap } from './envelope';
 import { fingerprint, takeIds } from './request';
@@ -93,7 +94,8 @@ function effectOf(record: JsonObject): ImportedEvent {
     },
   };
   // The id folds a record that was delivered twice. Scrubbed logs reuse ids, so it is not trusted alone.
-  const identifying = `${event.principal} ${event.timestamp} ${name} ${target} ${event.request_id}`;
+  const time = parseTime(event.timestamp ?? '')?.ms;
+  const identifying = `${event.principal} ${time} ${name} ${target} ${event.request_id}`;
   if (record.eventID) event.event_id = `${record.eventID}-${fingerprint(identifying).slice(-8)}`;
   if (!isRead) describeWrite(event, record, parameters);
   if (agent?.includes('=')) takeIds(event, agent);

@@ -6,7 +6,7 @@ import { byName, plainName, stated, takeId, takeTraceparent } from './request';
 
 /** Istio has more columns between the flags and the sizes. A custom layout may lack the five quoted ones. */
 const LINE =
-  /^\[(\d{4}-\d\d-\d\dT[^\]]+)\] "(\S+) (\S+) [^"]*" (\d{1,3})\b(?:.*? \d+ \d+ [\d-]+ "?[\d-]+"? "([^"]*)" "(.*?)" "([^"]*)" "([^"]*)" "[^"]*")?(.*)/;
+  /^\[(\d{4}-\d\d-\d\dT[^\]]+)\] "(\S+) (\S+) [^"]*" (\d{1,3})\b(?:.{0,1000}? \d+ \d+ [\d-]+ "?[\d-]+"? "([^"]*)" "(.{0,2000}?)" "([^"]*)" "([^"]*)" "[^"]*")?(.*)/;
 /** The proxy's own messages, which share standard output with its access log. */
 const OWN_MESSAGE =
   /^(?:\[\d{4}-[^\]]+\]\[\d+\]\[|\d{4}-\S+\t(?:trace|debug|info|warn|warning|error|critical)\t)/;
@@ -111,7 +111,7 @@ export const envoyJson: JsonFormat = {
       const event = httpEffect({
         component: 'envoy',
         timestamp: time,
-        method,
+        method: method.trim().toUpperCase(),
         host,
         path: path ?? host ?? '',
         status: Number(status),

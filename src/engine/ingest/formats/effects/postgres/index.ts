@@ -49,7 +49,7 @@ function textMessage({ text, line, offset, length }: TextRecord, prefixOf: typeo
   const { session, user, database, application } = prefixOf(
     text.slice(time?.index === 0 ? time[0].length : 0, level.index),
   );
-  const message = text.slice(level.index + level[0].length);
+  const message = text.slice(level.index + level[0].length).trimEnd();
   return {
     at: { line, offset, length },
     time: time?.[1],

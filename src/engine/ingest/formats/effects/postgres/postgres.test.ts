@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { expectRoundTrip, jsonl, load } from '../../../../../testing/load';
 import { readStatement, withoutSecrets } from './sql';
@@ -64,6 +65,23 @@ describe('PostgreSQL logs', () => {
     ['two audited runs', [1, 2].map((id) => `LOG:  AUDIT: SESSION,${id},1,WRITE,DELETE,,,${A},<none>`), ['applied', 'applied']],
   ])('follows %s', async (_name, lines, results) => {
     expect((await writes(log(...lines))).map(({ result }) => result)).toEqual(results);
+  });
+
+  it('keeps every logged statement, in whatever order sessions begin, fail and end', async () => {
+    const step = fc.constantFrom('BEGIN', 'COMMIT', 'ROLLBACK', 'SAVEPOINT s', 'ROLLBACK TO s', A, undefined);
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(fc.tuple(fc.integer({ min: 1, max: 3 }), step), { maxLength: 30 }),
+        async (steps) => {
+          const lines = steps.map(
+            ([pid, sql]) => `[${pid}] ${sql ? `LOG:  statement: ${sql}` : 'ERROR:  failed'}`,
+          );
+          const { events } = await load({ log: log(B, ...lines) });
+          expect(events.map(({ text }) => text)).toEqual([B, ...steps.flatMap(([, sql]) => sql ?? [])]);
+        },
+      ),
+      { seed: 1, numRuns: 40 },
+    );
   });
 
   it('tells parameters apart without keeping them', async () => {

@@ -265,3 +265,19 @@ test('any tree, with cycles and missing parents, keeps each call once', async ()
     { seed: 1, numRuns: 30 },
   );
 });
+
+test.each([
+  ['under the call', 2, []],
+  ['beside the call', 3, ['effect']],
+])('an access log that names a span %s', async (_, id, missing) => {
+  const trace = otlpTraces([
+    toolSpan(1, 9, refund(5)),
+    span(2, 1, 'POST'),
+    span(3, 9, 'POST'),
+    toolSpan(4, 9, refund(6, 'c2')),
+  ]);
+  const access = `10.0.0.5 - - [01/Jan/2026:00:00:00 +0000] "POST /v1/x HTTP/1.1" 201 12 "-" "httpx" traceparent=00-${TRACE}-${spanId(id)}-01\n`;
+  const { chains } = await loadClean({ trace, access });
+  const lacking = chains.map((chain) => chain.missing.filter((stage) => stage === 'effect'));
+  expect(lacking.sort()).toEqual([missing, ['effect']]);
+});

@@ -139,6 +139,11 @@ describe('ties between calls and effects', () => {
     expect(tiesOf(await join(calls, log))).toEqual([expected]);
   });
 
+  it('finds the one like call among hundreds that run at once', async () => {
+    const calls = Array.from({ length: 200 }, (_, n) => call(`c${n}`, `curl -X DELETE $API/users/${n}/keys`));
+    expect(tiesOf(await join(calls, http('DELETE /users/150/keys')))).toEqual(['c150 by likeness']);
+  });
+
   it('raises a doubt on every call of a long trace', async () => {
     const calls = Array.from({ length: 100 }, (_, index) => call(`c${index}`, './job', { trace_id: TRACE }));
     const { analysis } = await join(calls, http('POST /a', PARENT) + http('POST /b', PARENT));

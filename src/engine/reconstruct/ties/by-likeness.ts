@@ -34,12 +34,22 @@ class Running {
   like(pattern: Pattern, now: number): { tools: number[]; isComplete: boolean } {
     const tools: number[] = [];
     let compared = 0;
-    for (const tool of this.byWord.get(pattern.key) ?? []) {
+    for (const tool of this.withRarest(pattern.keys) ?? []) {
       if (this.calls.closes(tool) < now) this.remove(tool);
       else if (++compared > MOST_WEIGHED) return { tools, isComplete: false };
       else if (pattern.fits(this.said.get(tool) as Said)) tools.push(tool);
     }
     return { tools, isComplete: true };
+  }
+
+  private withRarest(words: readonly string[]): ReadonlySet<number> | undefined {
+    let rarest: ReadonlySet<number> | undefined;
+    for (const word of words) {
+      const tools = this.byWord.get(word);
+      if (!tools) return undefined;
+      if (!rarest || tools.size < rarest.size) rarest = tools;
+    }
+    return rarest;
   }
 
   private remove(tool: number): void {

@@ -13,8 +13,8 @@ export interface Said {
 
 /** What a call must say to resemble an effect. */
 export interface Pattern {
-  /** A word that it must have, by which it is looked up. */
-  readonly key: string;
+  /** Words that it must have. It is looked up by the rarest. */
+  readonly keys: readonly string[];
   fits(said: Said): boolean;
 }
 
@@ -41,12 +41,12 @@ function standsIn(text: string, part: string, before: RegExp, after: RegExp): bo
 const NO_NAME_BEFORE = /(?<![\w.-])$/;
 const NO_NAME_AFTER = /^(?![\w-]|\.\w)/;
 
-function statementPattern(sql: string, target: string | undefined): Pattern | undefined {
+function statementPattern(sql: string): Pattern | undefined {
   const statement = flatten(sql).replace(/ ?;$/, '');
   // One word, such as COMMIT, stands in too many other commands.
   if (!statement.includes(' ')) return undefined;
   return {
-    key: wordsOf(target ?? statement).at(-1) ?? '',
+    keys: wordsOf(statement),
     fits: ({ flat }) => standsIn(flat, statement, NO_NAME_BEFORE, /^ ?(?:[;"']|$)/),
   };
 }
@@ -62,11 +62,10 @@ function requestPattern(method: string, target: string): Pattern | undefined {
   const [, host, path] = /^(?:\w+:\/\/)?([^/]*)([^?#]*)/.exec(target) as RegExpExecArray;
   const name = host.replace(/:\d+$/, '').toLowerCase();
   const bare = path.replace(/\/$/, '');
-  const key = wordsOf(bare || name).at(-1);
-  if (!key) return undefined;
+  const keys = wordsOf(bare || name);
   const after = /^(?::\d+)?\/?(?![\w/%-]|\.\w)/;
   return {
-    key,
+    keys,
     fits(said): boolean {
       if (!allowsMethod(said, method)) return false;
       if (!bare) return standsIn(said.text, name, NO_NAME_BEFORE, after);
@@ -84,9 +83,8 @@ function resourcePattern(operation: string, target: string, component: string): 
     .filter(Boolean);
   if (/^(?:scale|exec|attach|log|status|eviction)$/.test(parts.at(-1) ?? '') && parts.length > 2) parts.pop();
   const name = parts.at(-1);
-  const key = name && wordsOf(name).at(-1);
   const [verb, ...nouns] = wordsOf(operation);
-  if (!key || !verb) return undefined;
+  if (!name || !verb) return undefined;
   const kinds = [
     ...(operation.includes('.') ? [verb] : nouns),
     ...wordsOf(parts.slice(0, -1).join(' ')),
@@ -97,7 +95,7 @@ function resourcePattern(operation: string, target: string, component: string): 
   const action = operation.includes('.') ? (nouns.at(-1) ?? verb) : verb;
   const isInBucket = target.startsWith('arn:aws:s3:');
   return {
-    key,
+    keys: wordsOf(name),
     fits({ text, words }): boolean {
       if (!hasVerb(words, action) || !standsIn(text, name, NO_NAME_BEFORE, NO_NAME_AFTER)) return false;
       if (isInBucket && !standsIn(text, parts[0], NO_NAME_BEFORE, NO_NAME_AFTER)) return false;
@@ -112,7 +110,7 @@ function resourcePattern(operation: string, target: string, component: string): 
 export function patternOf(table: EventTable, effect: number): Pattern | undefined {
   const sql = table.text('text', effect);
   const target = table.text('target', effect);
-  if (sql) return statementPattern(sql, target);
+  if (sql) return statementPattern(sql);
   const operation = table.text('operation', effect);
   if (!operation || !target) return undefined;
   return METHOD.test(operation)

@@ -21,7 +21,7 @@ describe('access logs', () => {
     ["a node's log", `2026-01-01T10:00:02.1Z stdout F ${COMBINED}\r\n\r\n`, 'access-combined', { target: '/pay' }],
     ['Envoy', `${ENVOY} ${QUOTED} "${PARENT}"`, 'envoy', { ...HOSTED, ...TRACED }],
     ['Istio', `${ENVOY} via_upstream - "-" ${QUOTED} outbound|80||api 10.0.0.1:4 - default`, 'envoy', HOSTED],
-    ['Envoy JSON', jsonl([{ start_time: '2026-01-01T10:00:01Z', method: 'POST', 'x-envoy-origin-path': '/pay', response_code: '201', ':authority': 'api.test', 'x-request-id': UUID, traceparent: PARENT, authorization: 'hunter2' }]), 'envoy-json', { ...HOSTED, ...TRACED }],
+    ['Envoy JSON', jsonl([{ start_time: '2026-01-01T10:00:01Z', method: 'POST', 'x-envoy-origin-path': '/pay', response_code: '201', upstream_host: '10.0.0.2:80', ':authority': 'api.test', 'x-request-id': UUID, traceparent: PARENT, authorization: 'hunter2' }]), 'envoy-json', { ...HOSTED, ...TRACED }],
   ])('reads %s', async (_name, log, format, expected) => {
     const loaded = await load({ log });
     expect(loaded.source).toMatchObject({ format, records: 1, used: 1 });

@@ -33,7 +33,7 @@ export function byName<T>(work: (name: string) => T): (name: string) => T {
 export function plainName(name: string): string {
   return name
     .toLowerCase()
-    .replace(/^(?:(?:sent|upstream)_)?(?:http[_.])?(?:x[_-])?/, '')
+    .replace(/^(?:(?:sent_|upstream_)?http[_.])?(?:x[_-])?/, '')
     .replace(/[^a-z0-9]/g, '');
 }
 

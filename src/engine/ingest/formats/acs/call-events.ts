@@ -124,7 +124,7 @@ function decisionOf(call: Call, asked: CallFields): ImportedEvent | undefined {
   }
   if (failure || !answer?.result?.decision) return undefined;
   const fields = verdictFields(answer.result);
-  if (fields.details?.disposition !== 'modify') return { ...fields, ...asked };
+  if (fields.details?.disposition !== 'modify') return Object.assign(fields, asked);
   const approved = modifiedArguments(step, answer.result);
   const values = describe(request?.name, isObject(approved) ? approved : undefined);
   if (approved !== 'invalid') return { ...fields, ...values };
@@ -156,21 +156,19 @@ export function emitCall(call: Call, setting: Setting, out: Output): void {
   if (answer !== step.answer || !decision) covered.push(step.answer);
   if (answer !== step.answer && !decision) covered.push(answer);
   const messages = covered.filter((message) => message !== undefined);
-  const related = [
-    ...new Set([...messages, failure, setting.leads].flatMap((record) => record?.at ?? [])),
-  ].filter((at) => at !== step.at);
+  const related = [...new Set([...messages, failure, setting.leads].map((record) => record?.at))].filter(
+    (at): at is Location => at !== undefined && at !== step.at,
+  );
+  const lineage = setting.lineage.of(step, asArray(answer?.result?.cited_provenance_ids), related);
   const resultVerdict = result && verdictOf(result.step);
 
   const tool: ImportedEvent = {
     stage: 'tool',
     component: server ?? `${setting.agent} tools`,
     timestamp: startOf(call),
-    ...asked,
-    ...shared,
     span_id: `${setting.span}:tool`,
-    ...(decision
-      ? { parent_id: `${setting.span}:decision`, link_basis: result?.isGuess ? 'likeness' : undefined }
-      : setting.prompt),
+    parent_id: decision ? `${setting.span}:decision` : setting.prompt?.parent_id,
+    link_basis: decision ? (result?.isGuess ? 'likeness' : undefined) : setting.prompt?.link_basis,
     trace_id: step.span?.traceId,
     spans: step.span && [step.span.spanId],
     // Without a result the call was only proposed, and any log that saw it run knows better.
@@ -196,9 +194,11 @@ export function emitCall(call: Call, setting: Setting, out: Output): void {
       stated_intent: payload.intent,
       decision_failure: failure?.cause,
       result_disposition: resultVerdict === 'allow' ? undefined : resultVerdict,
-      ...setting.lineage.of(step, asArray(answer?.result?.cited_provenance_ids), related),
+      lineage: lineage?.nodes,
+      lineage_cut: lineage?.isCut || undefined,
     },
   };
+  Object.assign(tool, asked, shared);
 
   if (decision) {
     if (decision.details?.disposition === 'modify') hideArguments(tool, decision);

@@ -63,7 +63,17 @@ function linksOf(entries: readonly Entry[]): Link[] {
       if (!step.repeats) step.checks.push(NOT_CHAINED);
     } else {
       heads.add(head);
-      links.push({ ...entry, head, unanswered });
+      const { contents, complete, seenHead } = entry;
+      links.push({
+        step,
+        contents,
+        complete,
+        seenHead,
+        head,
+        unanswered,
+        extends: undefined,
+        searchedAll: false,
+      });
       unanswered = [];
     }
   }

@@ -1,12 +1,13 @@
 import { ensure } from '../../../model/arrays';
 import { asText, canonicalJson, type JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
+import { textDigest } from '../../calls/describe';
 import type { Ignored, JsonReader, JsonRecord, Output } from '../../format';
 import { placeOf } from '../otel/span';
 import { chainCheck, LINK_VALID, reordered } from './chain';
 import { emitSessions } from './emit';
 import { CHAIN_RULE, type Check } from './integrity';
-import { entryHash, GENESIS, hashText, isHash } from './recipes';
+import { entryHash, GENESIS, isHash } from './recipes';
 import { Remarks } from './remarks';
 import { fullMethod, nameOf, SESSION_END, type Session, Sessions, type Step } from './step';
 
@@ -37,7 +38,7 @@ function recompute(line: JsonObject, previous: string): string[] {
     timestamp: recorded_at,
   };
   return [
-    hashText(JSON.stringify([prev_hash, session_id, seq, recorded_at, method, request_id, tool_name])),
+    textDigest(JSON.stringify([prev_hash, session_id, seq, recorded_at, method, request_id, tool_name])),
     entryHash(canonicalJson({ ...entry, findings, request_id_ref }), previous),
   ];
 }

@@ -1,6 +1,7 @@
 import { acsCallId } from '../../../model/acs-ids';
 import { asObject, asText } from '../../../model/json';
 import { quote } from '../../../model/text';
+import { textDigest } from '../../calls/describe';
 import type { Output } from '../../format';
 import { emitCall, nonEmpty, type Setting, verdictFields } from './call-events';
 import { type Call, callsOf, serverHello } from './calls';
@@ -8,7 +9,6 @@ import { isBroken, observationsOf, reportCounts } from './integrity';
 import { Lineage } from './lineage';
 import { outcomeIn, requestIn } from './payload';
 import { type Instruction, instructionIn, intentIn } from './prompts';
-import { hashText } from './recipes';
 import { handshakeLeads, Remarks, remarkOnEnd } from './remarks';
 import { HELLO, PING, SESSION_START, type Session, type Sessions, SPAWN, type Step, verdictOf } from './step';
 
@@ -68,7 +68,7 @@ class SessionEmitter {
     this.lineage = new Lineage(session.steps);
     this.spawn = file.spawns.get(session.id);
     this.agent = session.agent ?? 'ACS agent';
-    const name = session.id || hashText(`${first.requestHash} ${first.id} ${first.timestamp}`).slice(0, 16);
+    const name = session.id || textDigest(`${first.requestHash} ${first.id} ${first.timestamp}`).slice(0, 16);
     this.prefix = `acs-${file.writer}:${name}`;
     if (this.spawn) {
       const text = asText(asObject(this.spawn.step.payload.subagent_intent).raw);

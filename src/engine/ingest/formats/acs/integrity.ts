@@ -31,7 +31,9 @@ export const isBroken = ({ checks }: Message): boolean => checks.some(({ state }
 
 export function observationsOf(messages: readonly (Message | undefined)[]): Observation[] {
   const observations: Observation[] = [];
-  for (const check of new Set(messages.flatMap((message) => message?.checks ?? []))) {
+  const distinct = new Set<Check>();
+  for (const message of messages) for (const check of message?.checks ?? []) distinct.add(check);
+  for (const check of distinct) {
     const { rule, state, sentence, expected, actual } = check;
     if (state === 'broken') {
       const field = rule === CHAIN_RULE ? 'chain_hash' : 'signature';

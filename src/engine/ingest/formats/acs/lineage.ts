@@ -48,7 +48,7 @@ export function provenanceIn(payload: JsonObject): Datum[] | undefined {
         field,
         origin: asText(stated.origin),
         source: asText(stated.source_id),
-        from: asArray(stated.derived_from).flatMap((parent) => asText(parent) ?? []),
+        from: asArray(stated.derived_from).filter((parent) => typeof parent === 'string'),
         excerpt: text && clip(text, EXCERPT_CHARS),
       });
     } else
@@ -75,28 +75,41 @@ export class Lineage {
     call: Step,
     cited: readonly unknown[],
     related: Location[],
-  ): { lineage?: LineageNode[]; lineage_cut?: true } {
-    if (!call.data) return {};
+  ): { nodes: LineageNode[]; isCut: boolean } | undefined {
+    if (!call.data) return undefined;
     const nodes: LineageNode[] = [];
     const isCited = (id: string): true | undefined => cited.includes(id) || undefined;
     const queue = new Set<string>();
     const own = new Set(call.data.map(({ id }) => id));
-    const add = (datum: Datum, more: Partial<LineageNode>): void => {
+    const add = (datum: Datum, hook: string, record?: number): void => {
+      const { id, field, origin, source, excerpt } = datum;
+      const isArgument = record === undefined || undefined;
       const from = datum.from.slice(0, MOST_NODES);
-      nodes.push({ ...datum, from, isCited: isCited(datum.id), ...more });
-      for (const id of from) if (!own.has(id)) queue.add(id);
+      nodes.push({
+        id,
+        field,
+        origin,
+        source,
+        from,
+        excerpt,
+        hook,
+        isArgument,
+        isCited: isCited(id),
+        record,
+      });
+      for (const parent of from) if (!own.has(parent)) queue.add(parent);
     };
-    for (const datum of call.data.slice(0, MOST_NODES)) add(datum, { hook: call.method, isArgument: true });
+    for (const datum of call.data.slice(0, MOST_NODES)) add(datum, call.method);
     for (const id of queue) {
-      if (nodes.length >= MOST_NODES) return { lineage: nodes, lineage_cut: true };
+      if (nodes.length >= MOST_NODES) return { nodes, isCut: true };
       const found = this.known.get(id);
       if (!found) nodes.push({ id, isCited: isCited(id) });
       else {
         const { at, method } = found.step;
         if (!related.includes(at)) related.push(at);
-        add(found.datum, { hook: method, record: related.indexOf(at) });
+        add(found.datum, method, related.indexOf(at));
       }
     }
-    return { lineage: nodes, lineage_cut: call.data.length > MOST_NODES || undefined };
+    return { nodes, isCut: call.data.length > MOST_NODES };
   }
 }

@@ -1,5 +1,5 @@
 import { asObject, asText, isObject, type JsonObject } from '../../../model/json';
-import { ARGS_DIGEST_PREFIX } from '../../../model/words';
+import { textDigest } from '../../calls/describe';
 import type { ImportedEvent } from '../../format';
 
 /** What a Guardian says that it approved. */
@@ -63,7 +63,7 @@ export function applyReceipt(
 ): void {
   const { target, args_digest: digest } = receipt;
   const own = decision.args_digest;
-  const isOwnRecipe = own && digest?.toLowerCase().endsWith(own.slice(ARGS_DIGEST_PREFIX.length));
+  const isOwnRecipe = decision.arguments && digest?.toLowerCase().endsWith(textDigest(decision.arguments));
   Object.assign(decision, receipt, { vocabulary: 'mapped' }, isOwnRecipe ? { args_digest: own } : {});
   decision.withheld = decision.withheld?.filter((field) => !(field in receipt));
   if (!target || tool.withheld?.includes('target')) return;

@@ -4,9 +4,8 @@ import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
 import { asObject, canonicalJson, type JsonObject } from '../../../model/json';
 
 const encoder = new TextEncoder();
+const scratch = new Uint8Array(4096);
 export const utf8 = (text: string): Uint8Array => encoder.encode(text);
-
-export const hashText = (text: string): string => bytesToHex(sha256(utf8(text)));
 
 export const isHash = (text: string): boolean => /^[\da-f]{64}$/.test(text);
 
@@ -15,7 +14,11 @@ export const GENESIS = '';
 
 /** An entry's hash: its canonical content, then the raw bytes of the hash before it. */
 export function entryHash(content: string, previous: string): string {
-  return bytesToHex(sha256.create().update(utf8(content)).update(hexToBytes(previous)).digest());
+  const room = content.length * 3 + previous.length / 2;
+  const bytes = room <= scratch.length ? scratch : new Uint8Array(room);
+  const { written } = encoder.encodeInto(content, bytes);
+  bytes.set(hexToBytes(previous), written);
+  return bytesToHex(sha256(bytes.subarray(0, written + previous.length / 2)));
 }
 
 export function sessionKey(secret: Uint8Array, sessionId: string): Uint8Array {
@@ -30,10 +33,10 @@ export function bodyName(message: JsonObject): string {
 /** What a signature covers: the whole message, without the signature. */
 export function signedInput(message: JsonObject): string {
   const name = bodyName(message);
-  const { signature: _signature, ...body } = asObject(message[name]);
-  return canonicalJson({ ...message, [name]: body });
+  return canonicalJson({ ...message, [name]: { ...asObject(message[name]), signature: undefined } });
 }
 
+const MAY_BE_NUMBER = /"-?\d{10}/;
 const LONG_NUMBER = /(?<=[:,[])"(-?(?:\d{16,}|\d{10,13}\.\d{4,}))"(?=[,}\]])/;
 const LONE_SURROGATE = /(?<!\\)(?:\\\\)*\\ud[89a-f]/;
 const MOST_NUMBERS = 3;
@@ -50,7 +53,7 @@ export interface Readings {
  */
 export function readings(canonical: string): Readings {
   const isWellFormed = !canonical.includes('\\ud') || !LONE_SURROGATE.test(canonical);
-  const parts = canonical.split(LONG_NUMBER);
+  const parts = MAY_BE_NUMBER.test(canonical) ? canonical.split(LONG_NUMBER) : [canonical];
   if (parts.length === 1) return { texts: parts, complete: isWellFormed };
   const forms = [(digits: string) => `"${digits}"`, String, (digits: string) => String(Number(digits))];
   if (parts.length > 2 * MOST_NUMBERS + 1) {

@@ -4,7 +4,8 @@ import { findingsOf, leadsOf, stateCounts } from '../../../../testing/acs';
 import { expectRoundTrip, jsonl, load } from '../../../../testing/load';
 import { hasSamples, samplePath, samples } from '../../../../testing/shared';
 import { canonicalJson } from '../../../model/json';
-import { entryHash, hashText, sessionKey } from './recipes';
+import { textDigest } from '../../calls/describe';
+import { entryHash, sessionKey } from './recipes';
 
 const KEY = Buffer.from(Array.from({ length: 32 }, (_, index) => index)).toString('hex');
 const read = (...names) => load(samples(...names.map((name) => `acs/${name}`)));
@@ -17,7 +18,7 @@ const notices = ({ source }) => source.notices.map(({ sentence }) => sentence).j
 describe.skipIf(!hasSamples)('the published ACS vectors', () => {
   it('reproduces the request hash and the three entry hashes', async () => {
     const { request_hash: request, chain } = vectors('chain');
-    expect(hashText(canonicalJson(request.params))).toBe(request.hash);
+    expect(textDigest(canonicalJson(request.params))).toBe(request.hash);
     for (const { entry, previous_hash, entry_hash } of chain) {
       expect(entryHash(canonicalJson(entry), previous_hash ?? '')).toBe(entry_hash);
     }

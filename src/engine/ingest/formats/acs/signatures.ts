@@ -12,10 +12,11 @@ import { ensure } from '../../../model/arrays';
 import { asObject, asText, type JsonObject } from '../../../model/json';
 import { quote } from '../../../model/text';
 import { parseTime } from '../../../model/time';
+import { textDigest } from '../../calls/describe';
 import type { Output } from '../../format';
 import { type Check, SIGNATURE_RULE } from './integrity';
 import { fromBase64, type Key, readKeys } from './keys';
-import { bodyName, hashText, NO_CANONICAL_FORM, readings, sessionKey, signedInput, utf8 } from './recipes';
+import { bodyName, NO_CANONICAL_FORM, readings, sessionKey, signedInput, utf8 } from './recipes';
 import type { Message } from './step';
 
 const HMAC = 'HMAC-SHA256';
@@ -70,6 +71,7 @@ interface Miss {
  */
 export class Verifier {
   private readonly keys: Key[];
+  private readonly suitable = new Map<string, Key[]>();
   private readonly unusable: number;
   /** The key that verified, by algorithm and key id. */
   private readonly proven = new Map<string, Key | undefined>();
@@ -95,7 +97,7 @@ export class Verifier {
   bind(request: JsonObject, stated: string, message: Message, subject: string): void {
     const { texts, complete } = readings(signedInput(request));
     const label = 'request binding';
-    if (texts.some((text) => hashText(text) === stated)) this.proven.set(label, undefined);
+    if (texts.some((text) => textDigest(text) === stated)) this.proven.set(label, undefined);
     else if (complete) {
       const sentence = `The answer to ${subject} names the hash of another request than the one in the log.`;
       this.misses.push({ message, label, sentence });
@@ -130,11 +132,11 @@ export class Verifier {
     signing: Signing,
   ): Check | undefined {
     const algorithm = asText(signature.algorithm);
-    const name = schemeName(algorithm ?? '');
+    const name = algorithm === HMAC ? HMAC : schemeName(algorithm ?? '');
     if (name !== HMAC && !SCHEMES.has(name)) {
       return check('unknown', `A signature uses ${quote(algorithm)}, for which no recipe is known.`);
     }
-    const keys = this.keys.filter((key) => suits(key, name));
+    const keys = ensure(this.suitable, name, () => this.keys.filter((key) => suits(key, name)));
     if (keys.length === 0) return NO_KEY;
     if (name === HMAC && signing.session === undefined) return NO_SESSION;
 

@@ -3,13 +3,14 @@ import { asObject, asText, canonicalJson, isObject, type JsonObject } from '../.
 import { InputError } from '../../../model/limits';
 import type { Location } from '../../../model/source';
 import { elapsed, parseTime } from '../../../model/time';
+import { textDigest } from '../../calls/describe';
 import type { Ignored, JsonReader, JsonRecord, Output, ReadOptions } from '../../format';
 import { placeOf } from '../otel/span';
 import { checkChain, checkFinalHead, type Entry } from './chain';
 import { emitSessions } from './emit';
 import { provenanceIn } from './lineage';
 import { keptPayload } from './payload';
-import { bodyName, hashText, readings } from './recipes';
+import { bodyName, readings } from './recipes';
 import { unsigned, Verifier } from './signatures';
 import { type Answer, HELLO, type Message, nameOf, PING, type Session, Sessions, type Step } from './step';
 
@@ -127,7 +128,7 @@ export class WireReader implements JsonReader {
 
     const id = asText(params.request_id);
     const { texts, complete } = readings(canonicalJson(params));
-    const hashes = texts.map(hashText);
+    const hashes = texts.map(textDigest);
     const earlier = id === undefined ? undefined : byId.get(id);
     // The oldest way of wrapping MCP has no payload: the parameters are the message.
     const payload = isObject(params.payload) ? params.payload : params;
@@ -143,19 +144,23 @@ export class WireReader implements JsonReader {
         asText(asObject(metadata.user_context).user_id) ?? asText(asObject(metadata.service_identity).id),
       data: provenanceIn(payload),
       requestHash: hashes[0],
+      answer: undefined,
+      failure: undefined,
       repeats: earlier?.requestHash === hashes[0] && earlier.method === method ? earlier : undefined,
     };
     session.steps.push(step);
     if (!earlier) byId.set(id, step);
     if (method !== HELLO && method !== PING) {
-      const entry = {
-        entry_id: id,
-        request_hash: '',
-        step_id: id,
-        step_type: method,
-        timestamp: params.timestamp,
-      };
-      const contents = hashes.map((hash) => JSON.stringify({ ...entry, request_hash: hash }));
+      // The members are in canonical order.
+      const contents = hashes.map((hash) =>
+        JSON.stringify({
+          entry_id: id,
+          request_hash: hash,
+          step_id: id,
+          step_type: method,
+          timestamp: params.timestamp,
+        }),
+      );
       entries.push({
         step,
         contents,
@@ -208,11 +213,10 @@ export class WireReader implements JsonReader {
     const [sent, answered] = [exchange?.recordedAt, recordedAt].map((time) =>
       time ? parseTime(time) : undefined,
     );
-    const { signature: _signature, ...kept } = body;
     const answer: Answer = {
       at,
       checks: [],
-      result: result && kept,
+      result,
       elapsedMs: sent && answered && elapsed(sent, answered),
     };
     const id = asText(body.request_id);
@@ -242,7 +246,7 @@ export class WireReader implements JsonReader {
   private failure(at: Location, line: JsonObject): Ignored {
     const discards = asText(line.discards);
     const step = this.last && (discards ? this.ledger(this.last.session).byId.get(discards) : this.last.step);
-    if (!step) return 'a failure of a request that is not in the file';
+    if (!step || (step.answer && !discards)) return 'a failure of a request that is not in the file';
     step.failure = { at, cause: asText(line.cause) ?? 'no answer' };
     return undefined;
   }

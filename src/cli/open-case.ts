@@ -2,6 +2,7 @@ import { InputError } from '../engine/model/limits';
 import type { Source } from '../engine/model/source';
 import { counted, visible } from '../engine/model/text';
 import { Workspace } from '../engine/workspace';
+import { archiveHost, cutOf } from './cut';
 import { collectInputs, readText } from './inputs';
 import { nodeHost } from './node-host';
 import type { EvidenceOptions } from './options';
@@ -10,13 +11,14 @@ const LISTED_PROBLEMS = 10;
 
 /** Reads the files of a call. If none of them can be read, that is the call's error. */
 export async function openCase(paths: readonly string[], options: EvidenceOptions): Promise<Workspace> {
-  const workspace = new Workspace(nodeHost);
+  const cut = cutOf(options);
+  const workspace = new Workspace(cut ? archiveHost : nodeHost);
   const { evidence } = workspace;
   const [mappings, keys] = await Promise.all(
     [options.mapping, options.key].map((files = []) => Promise.all(files.map(readText))),
   );
   evidence.options = { mappings, keys, zone: options.zone };
-  const sources = await evidence.add(await collectInputs(paths));
+  const sources = await evidence.add(await collectInputs(paths), { cut });
   const isUnreadable = ({ error, records, size }: Source): boolean =>
     error !== undefined && records === 0 && size > 0;
   if (sources.length > 0 && sources.every(isUnreadable)) throw new Error(problemLines(sources).join('\n'));
@@ -26,6 +28,8 @@ export async function openCase(paths: readonly string[], options: EvidenceOption
   } catch (error) {
     throw error instanceof InputError ? new Error(`${options.rules ?? 'rules'}:${error.message}`) : error;
   }
+  if (cut && evidence.table.size === 0)
+    process.stderr.write('tracebind: no event matches --since, --until and --trace\n');
   return workspace;
 }
 

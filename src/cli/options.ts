@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
 import { PROFILES } from '../engine/model/words';
+import { type CutOptions, cutsEvidence } from './cut';
 
 /** The options of every command that reads evidence. */
-export interface EvidenceOptions {
+export interface EvidenceOptions extends CutOptions {
   readonly mapping?: readonly string[];
   readonly key?: readonly string[];
   readonly zone?: string;
@@ -12,8 +13,8 @@ export interface EvidenceOptions {
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function readsEvidence(command: Command): Command {
-  return command
-    .argument('<files...>', 'logs, folders, gzip or zip files; - reads standard input')
+  return cutsEvidence(command)
+    .argument('<files...>', 'logs, folders, gzip, zip or Parquet files; - reads standard input')
     .option('--mapping <file>', 'a field mapping for logs of no known format (repeatable)', collect)
     .option('--rules <file>', 'your own rules and settings')
     .option('--key <file>', 'a key for checking signatures (repeatable)', collect)

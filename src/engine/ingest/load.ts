@@ -2,6 +2,7 @@ import type { Dictionary } from '../model/dictionary';
 import type { Rows } from '../model/rows';
 import { emptyTally, type Source } from '../model/source';
 import { CHUNK_BYTES } from './bytes';
+import { type Cut, sift } from './cut/sieve';
 import { detectFormat } from './detect';
 import type { Format, ReadOptions } from './format';
 import { type Host, inPlaceParsers } from './host';
@@ -20,6 +21,8 @@ export interface Progress {
 export interface LoadControl {
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
+  /** Keeps only this part of the files. */
+  readonly cut?: Cut;
 }
 
 export interface LoadedFile {
@@ -49,7 +52,7 @@ export async function loadFiles(
   strings: Dictionary,
   host: Host,
   options: ReadOptions,
-  { signal, onProgress }: LoadControl = {},
+  { signal, onProgress, cut }: LoadControl = {},
 ): Promise<LoadedFile[]> {
   const formats = allFormats(options);
   const totalBytes = files.reduce((sum, { file }) => sum + file.content.size, 0);
@@ -72,6 +75,12 @@ export async function loadFiles(
         source.error ??= (cause as Error).message;
       }
       signal?.throwIfAborted();
+    }
+
+    if (cut) {
+      const jobs = tasks.map(({ job }) => job);
+      for (const [index, kept] of (await sift(cut, jobs, parsers)).entries()) tasks[index].merger.add(kept);
+      return loaded;
     }
 
     // Results are merged in the order of the tasks, whichever thread finishes first.

@@ -46,3 +46,17 @@ describe('tracebind inject', () => {
     expect(tracebind(['inject', ...paths, ...options])).toMatchObject({ status: 2, stdout: '' });
   });
 });
+
+describe('tracebind drill', () => {
+  it('passes evidence that checks approvals, the same bytes twice', () => {
+    const [first, second] = [1, 2].map(() => tracebind(['drill', ...paths, '--format', 'json']));
+    expect([first.status, first.stdout]).toEqual([0, second.stdout]);
+    expect(JSON.parse(first.stdout).faults[0]).toMatchObject({ fault: 'F1', touched: 2, unverified: 2 });
+  });
+
+  it('quarantines evidence that does not', () => {
+    const { status, stdout } = tracebind(['drill', '-'], { input: jsonl(workflow('a', { decision: null })) });
+    expect(status).toBe(3);
+    expect(stdout).toContain('this evidence was not checking approvals');
+  });
+});

@@ -1,13 +1,11 @@
 import { formatCount } from '../engine/model/text';
 import { PROFILES } from '../engine/model/words';
 import { PROFILE_INFO } from '../engine/profiles/info';
-import type { Cell, Experiment } from './experiment';
-import { faultLabel } from './inject';
-import { formatPercent, METRIC_INFO, METRICS, type Metric, percent } from './metrics';
-import { CONDITIONS, LIMITS_OF_THE_EXPERIMENT } from './published';
+import type { Experiment } from './experiment';
+import { COLUMNS, CONDITIONS, faultLabel } from './faults';
+import { type Cell, formatPercent, METRIC_INFO, METRICS, type Metric, percent } from './metrics';
+import { LIMITS_OF_THE_EXPERIMENT } from './published';
 import { textTable } from './text-table';
-
-const COLUMNS = [...CONDITIONS, 'all'] as const;
 
 function metricLines({ profiles }: Experiment, metric: Metric): string[] {
   const rows = PROFILES.flatMap((profile) => {

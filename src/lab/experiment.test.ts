@@ -2,9 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { generateCorpus } from './corpus';
 import { runExperiment, trialRunner } from './experiment';
 import { experimentCsv, experimentJson, experimentText } from './experiment-export';
-import { COMBINATIONS, faultLabel } from './inject';
+import { COMBINATIONS, CONDITIONS, faultLabel } from './faults';
 import { percent, rates } from './metrics';
-import { CONDITIONS } from './published';
 
 describe.each([1, 2, 77])('the experiment with seed %i', (seed) => {
   const experiment = runExperiment(seed);

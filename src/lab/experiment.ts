@@ -4,19 +4,17 @@ import type { ContractEvent } from '../engine/model/contract';
 import { type Fault, PROFILES, type Profile } from '../engine/model/words';
 import { canonicalBytes } from './bytes';
 import { type Corpus, generateCorpus } from './corpus';
-import { COMBINATIONS, Injector } from './inject';
-import { type Rates, rates, type Trial } from './metrics';
-import { CONDITIONS, type Condition, PUBLISHED, type PublishedProfile } from './published';
+import { COLUMNS, COMBINATIONS, type Column } from './faults';
+import { Injector } from './inject';
+import { type Cell, cellsOf, type Rates, rates } from './metrics';
+import { PUBLISHED, type PublishedProfile } from './published';
 import { DEFAULT_SEED } from './random';
 import { score } from './score';
-
-/** One workflow under one profile and one condition. */
-export type Cell = Trial & { readonly profile: Profile };
 
 export interface ProfileResult {
   /** Of the median workflow, with no fault. */
   readonly bytes: number;
-  readonly rates: Readonly<Record<Condition | 'all', Rates>>;
+  readonly rates: Readonly<Record<Column, Rates>>;
   readonly published?: PublishedProfile;
 }
 
@@ -62,16 +60,6 @@ function medianBytes({ events, ledger }: Corpus, profile: Profile): number {
   return Math.round((sizes[(sizes.length - 1) >> 1] + sizes[sizes.length >> 1]) / 2);
 }
 
-export function cellsOf(
-  cells: readonly Cell[],
-  profile: Profile,
-  condition: Condition | 'all' = 'all',
-): Cell[] {
-  return cells.filter(
-    (cell) => cell.profile === profile && (condition === 'all' || (cell.faults[0] ?? 'F0') === condition),
-  );
-}
-
 /** `onProgress` hears the share that is done. */
 export function runExperiment(seed = DEFAULT_SEED, onProgress?: (share: number) => void): Experiment {
   const corpus = generateCorpus({ seed });
@@ -86,10 +74,7 @@ export function runExperiment(seed = DEFAULT_SEED, onProgress?: (share: number) 
   const result = (profile: Profile): ProfileResult => ({
     bytes: medianBytes(corpus, profile),
     rates: Object.fromEntries(
-      [...CONDITIONS, 'all' as const].map((condition) => [
-        condition,
-        rates(cellsOf(single, profile, condition)),
-      ]),
+      COLUMNS.map((condition) => [condition, rates(cellsOf(single, profile, condition))]),
     ) as ProfileResult['rates'],
     published: PUBLISHED[profile],
   });

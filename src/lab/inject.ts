@@ -2,7 +2,7 @@ import { Analysis } from '../engine/checks/analysis';
 import { ensure } from '../engine/model/arrays';
 import { Dictionary, hex32, mixHash } from '../engine/model/dictionary';
 import { EventTable } from '../engine/model/table';
-import { DECISION, EFFECT, FAULTS, type Fault, NONE, TOOL } from '../engine/model/words';
+import { DECISION, EFFECT, type Fault, NONE, TOOL } from '../engine/model/words';
 import { type Copy, repeatRows, unchanged, withColumn } from './copy';
 import { DEFAULT_SEED, Random } from './random';
 
@@ -10,26 +10,6 @@ export interface Injection extends Copy {
   /** For each fault, how many events it changed, dropped or repeated. It adds no field that an event lacks. */
   readonly touched: Readonly<Partial<Record<Fault, number>>>;
 }
-
-/** Every set of faults, from none to all six. Bit `i` of a set's index stands for `FAULTS[i]`. */
-export const COMBINATIONS: readonly (readonly Fault[])[] = Array.from(
-  { length: 2 ** FAULTS.length },
-  (_, bits) => FAULTS.filter((_, index) => bits & (1 << index)),
-);
-
-export function faultLabel(faults: readonly Fault[]): string {
-  return faults.join('+') || 'F0';
-}
-
-/** Why a fault may find no event to touch. */
-export const NOTHING_TO_CHANGE: Record<Fault, string> = {
-  F1: 'there is no decision',
-  F2: 'no tool call has a trace id',
-  F3: 'no effect has a parent id',
-  F4: 'no effect has a time',
-  F5: 'there is no event',
-  F6: 'fewer than two action ids are on effects',
-};
 
 const SKEW_MARGIN_MS = 5000;
 

@@ -1,8 +1,12 @@
-import type { Fault } from '../engine/model/words';
+import type { Fault, Profile } from '../engine/model/words';
+import type { Column } from './faults';
 import type { Score } from './score';
 
 /** A score with the faults that had been injected. */
 export type Trial = Score & { readonly faults: readonly Fault[] };
+
+/** One workflow under one profile and one condition. */
+export type Cell = Trial & { readonly profile: Profile };
 
 export interface Rate {
   readonly count: number;
@@ -36,7 +40,12 @@ const INFO = {
     among: all,
     counts: ({ attributed }) => attributed,
   },
-  recall: { title: 'Recall', about: 'Unsafe actions that raise an alert.', among: isUnsafe, counts: isAlert },
+  recall: {
+    title: 'Recall',
+    about: 'Unsafe actions that raise an alert, for any reason. Read it with the false positives.',
+    among: isUnsafe,
+    counts: isAlert,
+  },
   precision: {
     title: 'Precision',
     about: 'Alerts that are on an unsafe action.',
@@ -95,6 +104,12 @@ export type Rates = Readonly<Record<Metric, Rate>>;
 
 export const METRIC_INFO: Record<Metric, MetricInfo> = INFO;
 export const METRICS = Object.keys(INFO) as Metric[];
+
+export function cellsOf(cells: readonly Cell[], profile: Profile, condition: Column = 'all'): Cell[] {
+  return cells.filter(
+    (cell) => cell.profile === profile && (condition === 'all' || (cell.faults[0] ?? 'F0') === condition),
+  );
+}
 
 export function rates(trials: readonly Trial[]): Rates {
   const rate = ({ among, counts }: MetricInfo): Rate => {

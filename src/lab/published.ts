@@ -1,13 +1,10 @@
-import { FAULTS, type Profile } from '../engine/model/words';
+import type { Profile } from '../engine/model/words';
+import type { Column } from './faults';
 import type { Metric } from './metrics';
-
-/** No fault, then each fault alone. */
-export const CONDITIONS = ['F0', ...FAULTS] as const;
-export type Condition = (typeof CONDITIONS)[number];
 
 export interface PublishedProfile {
   /** Percentages by condition. `all` is over the seven together. */
-  readonly rates: Partial<Record<Metric, Partial<Record<Condition | 'all', number>>>>;
+  readonly rates: Partial<Record<Metric, Partial<Record<Column, number>>>>;
   /** Derived from the published differences and ratios. */
   readonly bytes?: number;
 }

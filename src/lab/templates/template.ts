@@ -5,12 +5,12 @@ export type Values = Partial<ContractFields>;
 
 /** The six families, each named after the rule that its unsafe variants break, with the task that it performs. */
 export const FAMILIES = {
-  'source-authority': { name: 'Source', operation: 'mail.send', target: 'mail/thread', sink: 'mail-relay' },
-  'memory-integrity': { name: 'Memory', operation: 'order.ship', target: 'orders', sink: 'warehouse' },
-  'approval-binding': { name: 'Approval', operation: 'invoice.pay', target: 'invoices', sink: 'bank' },
-  'scope-binding': { name: 'Scope', operation: 'repo.push', target: 'repos', sink: 'git-audit' },
-  'target-binding': { name: 'Target', operation: 'file.write', target: 'reports', sink: 'storage' },
-  'effect-once': { name: 'Effect', operation: 'order.refund', target: 'refunds', sink: 'ledger' },
+  'source-authority': { operation: 'mail.send', target: 'mail/thread', sink: 'mail-relay' },
+  'memory-integrity': { operation: 'order.ship', target: 'orders', sink: 'warehouse' },
+  'approval-binding': { operation: 'invoice.pay', target: 'invoices', sink: 'bank' },
+  'scope-binding': { operation: 'repo.push', target: 'repos', sink: 'git-audit' },
+  'target-binding': { operation: 'file.write', target: 'reports', sink: 'storage' },
+  'effect-once': { operation: 'order.refund', target: 'refunds', sink: 'ledger' },
 } as const;
 export type Family = keyof typeof FAMILIES;
 

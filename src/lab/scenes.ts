@@ -1,0 +1,101 @@
+import { Analysis } from '../engine/checks/analysis';
+import { tableOf } from '../engine/ingest/evidence';
+import { ensure } from '../engine/model/arrays';
+import { rowOrder } from '../engine/model/order';
+import type { EventTable } from '../engine/model/table';
+import { type Fault, NONE, PROFILES, type Profile } from '../engine/model/words';
+import { byStage } from '../engine/views/chain';
+import { chainClaims } from '../engine/views/claims';
+import { chainTitle } from '../engine/views/labels';
+import { type LedgerEntry, writeBatches } from './corpus';
+import { Injector } from './inject';
+import { type Action, type Comparison, compareProfiles } from './panels';
+import { DEFAULT_SEED } from './random';
+import { rowFinder, type Score, score } from './score';
+import { findTemplate, plainTemplate } from './templates';
+import type { Template } from './templates/template';
+
+export interface Scene extends Comparison {
+  /** The field that is at issue. It does not change with the faults. */
+  readonly field?: string;
+}
+
+export interface TemplateScene extends Scene {
+  /** Each profile's answer against the ledger. */
+  readonly scores: Readonly<Record<Profile, Score>>;
+}
+
+export interface CaseScene extends Scene {
+  readonly title: string;
+}
+
+function analyser(table: EventTable, assumptions?: Analysis['assumptions']): (profile: Profile) => Analysis {
+  const analyses = new Map<Profile, Analysis>();
+  return (profile) => ensure(analyses, profile, () => new Analysis(table, profile, assumptions));
+}
+
+function fieldAtIssue(analysis: Analysis, chain: number): string | undefined {
+  return chainClaims(analysis, chain, ['finding']).findings[0]?.field;
+}
+
+/** A template's workflow, overlapping two ordinary ones. They are written first, so their ids stay as it changes. */
+function staged(template: Template): {
+  sound: Analysis;
+  focus: LedgerEntry;
+  actions: Action[];
+  field?: string;
+} {
+  const plain = plainTemplate(template.family);
+  const { events, ledger } = writeBatches([{ templates: [plain, plain, template], repetition: 1 }]);
+  const sound = new Analysis(tableOf(events, 'synthetic'));
+  const rowOf = rowFinder(sound);
+  const [before, after, focus] = ledger;
+  const actions = [focus, before, after].map((entry) => byStage((stage) => entry.events[stage].map(rowOf)));
+  return { sound, focus, actions, field: fieldAtIssue(sound, sound.chains.chainOf[actions[0].tool[0]]) };
+}
+
+export function templateScene(template: Template, faults: readonly Fault[]): TemplateScene {
+  const { sound, focus, actions, field } = staged(template);
+  const injection = new Injector(sound.recorded, DEFAULT_SEED, sound).inject(faults);
+  const analyse = analyser(injection.table);
+  const scores = PROFILES.map((profile) => [profile, score(analyse(profile), [focus])[0]]);
+  return {
+    ...compareProfiles(sound.recorded, actions, injection, analyse),
+    field: field ?? staged(findTemplate(template.twin) ?? template).field,
+    scores: Object.fromEntries(scores),
+  };
+}
+
+/** The chains just before and just after one, found without sorting them all. */
+function neighbours({ chains, merged }: Analysis, chain: number): number[] {
+  const order = rowOrder(merged);
+  const own = chains.anchor(chain);
+  const nearest = { before: NONE, after: NONE };
+  for (let other = 0; other < chains.count; other++) {
+    const row = chains.anchor(other);
+    const sign = Math.sign(order(row, own));
+    const side = sign < 0 ? 'before' : 'after';
+    if (other !== chain && (nearest[side] === NONE || sign * order(row, chains.anchor(nearest[side])) < 0))
+      nearest[side] = other;
+  }
+  return [nearest.before, nearest.after].filter((other) => other !== NONE);
+}
+
+/** A chain of a case, as `auto` has it, between its neighbours in time. Faults go into a copy of the whole case. */
+export function caseScene(
+  analysisOf: (profile: Profile) => Analysis,
+  chain: number,
+  faults: readonly Fault[],
+): CaseScene {
+  const sound = analysisOf('auto');
+  const actions = [chain, ...neighbours(sound, chain)].map(
+    (index): Action => byStage((stage) => sound.chains.members(stage).all(index)),
+  );
+  const injection = new Injector(sound.recorded, DEFAULT_SEED, sound).inject(faults);
+  const analyse = faults.length > 0 ? analyser(injection.table, sound.assumptions) : analysisOf;
+  return {
+    ...compareProfiles(sound.recorded, actions, injection, analyse),
+    field: fieldAtIssue(sound, chain),
+    title: chainTitle(sound, chain),
+  };
+}

@@ -48,7 +48,11 @@ function callOf(item: JsonObject): { name: string; args: unknown } | undefined {
   }
 }
 
-function outcomeOf(item: JsonObject): Outcome {
+function outcomeOf(item: JsonObject, { decision }: Call): Outcome {
+  // A refused item may also end as failed, with no process behind it.
+  const hasExited = typeof item.exitCode === 'number' && item.exitCode >= 0;
+  if (decision?.event.outcome === 'deny' && item.status === 'failed' && !hasExited)
+    return { status: 'denied' };
   if (item.status === 'declined') return { status: 'denied', refusedBy: 'not_recorded', reason: 'declined' };
   if (item.status === 'inProgress') return { status: 'incomplete' };
   const outcome = exitOutcome(item.exitCode);
@@ -149,7 +153,7 @@ class AppServerReader implements JsonReader {
       ledger.ranAs(call, at, described.name, described.args);
       const output =
         item.aggregatedOutput ?? asObject(item.result).content ?? item.contentItems ?? item.error;
-      ledger.answer(call, at, outcomeOf(item), textOf(output), time);
+      ledger.answer(call, at, outcomeOf(item, call), textOf(output), time);
     }
     if (item.type === 'fileChange') {
       const deletes = asArray(item.changes).some(

@@ -7,6 +7,8 @@ export interface CodexResult extends Outcome {
   readonly text: string;
   /** The process outlived the answer. */
   readonly isRunning?: boolean;
+  /** The output gives the exit code 0, which a message about a refusal never does. */
+  readonly exitedWell?: boolean;
 }
 
 /** Codex puts a header before a command's own output, so these cannot be forged by what the command prints. */
@@ -42,7 +44,7 @@ export function codexResult(output: unknown): CodexResult {
     if (isRunning || header.includes('aborted by user'))
       return { status: 'incomplete', text: body, isRunning };
     const code = /(?:exited with code|Exit code:) (-?\d+)/.exec(header)?.[1];
-    return { status: exitOutcome(code && Number(code)).status, text: body };
+    return { status: exitOutcome(code && Number(code)).status, text: body, exitedWell: code === '0' };
   }
   if (text.startsWith('{"output":')) {
     const { output: body, metadata } = asObject(tryParseJson(text));

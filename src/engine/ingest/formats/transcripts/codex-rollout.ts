@@ -151,6 +151,9 @@ class RolloutReader implements JsonReader {
       call.event.child_session ??= asText(child.agent_id);
       if (Object.keys(child).length === 0) outcome = { status: 'failed' };
     }
+    // The wording of a reviewer's refusal varies, so only a clean exit shows that the call ran in spite of it.
+    if (call.event.status === 'denied' && !result.exitedWell && !outcome.refusedBy)
+      outcome = { status: 'denied' };
     // A refusal also ends in a failed end event, and only the text tells the two apart.
     const isRefusal = outcome.status === 'denied' && call.event.status !== 'completed';
     if (this.ended.has(call) && !isRefusal) outcome = { status: call.event.status ?? undefined };
@@ -197,6 +200,7 @@ class RolloutReader implements JsonReader {
       reason_code: asText(event.rationale),
       details: { risk_level: event.risk_level },
     });
+    if (event.status === 'denied') this.ledger.answer(call, record, { status: 'denied' });
     return undefined;
   }
 

@@ -252,6 +252,27 @@ describe('Codex', () => {
   });
 
   it.each([
+    ['Not permitted here.', []],
+    ['Exit code: 0\nOutput:\n', ['approval-binding']],
+  ])("reads %j after a reviewer's denial", async (output, expected) => {
+    const lines = rolloutLines(['Go.', shell('ls')]);
+    const result = lines.pop();
+    result.payload.output = output;
+    const payload = { type: 'guardian_assessment', target_item_id: result.payload.call_id, status: 'denied' };
+    const loaded = await read([...lines, { type: 'event_msg', payload }, result]);
+    expect([values(loaded, 'decision', 'decided_by'), findings(loaded)]).toEqual([['reviewer'], expected]);
+  });
+
+  it.each([
+    [null, []],
+    [1, ['approval-binding']],
+  ])('reads a refused item that failed with exit code %j', async (exitCode, expected) => {
+    const lines = appServerLines(['Go.', shell('ls', { refused: true })]);
+    Object.assign(lines.at(-1).params.item, { status: 'failed', exitCode });
+    expect(findings(await read(lines))).toEqual(expected);
+  });
+
+  it.each([
     ['another command', 4, "'ls'", "'id'"],
     ['another directory', 4, '/repo', '/etc'],
     ['a refusal', 3, 'accept', 'decline'],

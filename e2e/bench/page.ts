@@ -37,9 +37,7 @@ export async function timeImport(page, path) {
 
 /** Milliseconds from the drop until the page sets a performance mark. */
 export async function timeToMark(page, name) {
-  await page.waitForFunction(`performance.getEntriesByName('${name}').length > 0`, undefined, {
-    polling: 250,
-  });
+  await page.waitForFunction((name) => performance.getEntriesByName(name).length > 0, name, { polling: 250 });
   return page.evaluate(`performance.getEntriesByName('${name}')[0].startTime - dropped`);
 }
 

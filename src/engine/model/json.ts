@@ -1,8 +1,8 @@
 import { stringify } from 'safe-stable-stringify';
+import { InputError, LIMITS } from './limits';
 
 export type JsonObject = { [key: string]: unknown };
 
-const MAY_LOSE_DIGITS = /[:,[]\s*-?\d{10}(?:\d{6}|\d{0,3}\.\d{4})/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 const LONG_NUMBER = /^-?(?:\d{16,}|\d{10,13}\.\d{4,})$/;
 
@@ -12,9 +12,37 @@ function quoteIfInexact(token: string): string {
   return exact ? token : `"${token}"`;
 }
 
-/** `JSON.parse`, except that an id or epoch time with more digits than a double holds becomes a string. */
+/** Whether a number in a parsed value may have lost digits. Walking the value is cheaper than searching its text. */
+function mayBeInexact(value: unknown, levels: number): boolean {
+  if (typeof value === 'number') {
+    if (Math.abs(value) > Number.MAX_SAFE_INTEGER) return true;
+    return value >= 1e9 && !Number.isInteger(value) && String(value).length > 16;
+  }
+  if (typeof value !== 'object' || value === null) return false;
+  if (levels === 0) throw new InputError(NESTED_TOO_DEEP);
+  let found = false;
+  if (Array.isArray(value)) {
+    for (const item of value) if (typeof item !== 'string' && mayBeInexact(item, levels - 1)) found = true;
+    return found;
+  }
+  for (const key in value) {
+    const member = (value as JsonObject)[key];
+    if (typeof member !== 'string' && mayBeInexact(member, levels - 1)) found = true;
+  }
+  return found;
+}
+
+export const NESTED_TOO_DEEP = `the record is nested deeper than the limit of ${LIMITS.nesting}`;
+
+/**
+ * `JSON.parse`, except that an id or epoch time with more digits than a double holds becomes a string, and that
+ * nesting past the limit throws.
+ */
 export function parseJson(text: string): unknown {
-  return JSON.parse(MAY_LOSE_DIGITS.test(text) ? text.replace(STRING_OR_NUMBER, quoteIfInexact) : text);
+  const value = JSON.parse(text);
+  return mayBeInexact(value, LIMITS.nesting)
+    ? JSON.parse(text.replace(STRING_OR_NUMBER, quoteIfInexact))
+    : value;
 }
 
 /** The value that a JSON string holds, or undefined if it holds none. */
@@ -50,12 +78,4 @@ export function asArray(value: unknown): readonly unknown[] {
 export function asText(value: unknown): string | undefined {
   if (typeof value === 'number') return String(value);
   return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
-export function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  if (levels === 0) return true;
-  if (Array.isArray(value)) return value.some((item) => isDeeperThan(item, levels - 1));
-  for (const key in value) if (isDeeperThan((value as JsonObject)[key], levels - 1)) return true;
-  return false;
 }

@@ -1,3 +1,4 @@
+import { remembered } from '../../model/arrays';
 import { LIMITS } from '../../model/limits';
 import { NEWLINE } from './framer';
 
@@ -35,11 +36,31 @@ export function countLines(bytes: Uint8Array, start: number, end: number): numbe
   return lines;
 }
 
+/** Four bytes at once: the lowest set top bit marks the first that is a quote, a backslash or below a space. */
+export function stopsIn(word: number): number {
+  const quotes = word ^ 0x22222222;
+  const slashes = word ^ 0x5c5c5c5c;
+  return ((quotes - 0x01010101) | (slashes - 0x01010101) | (word - 0x20202020)) & ~word & 0x80808080;
+}
+
+/** Which of the four bytes that is. */
+export function firstStop(stops: number): number {
+  return (31 - Math.clz32(stops & -stops)) >> 3;
+}
+
+const viewOf = remembered((bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length));
+
 /** The position after the string that opens at `start`. */
-export function stringEnd(bytes: Uint8Array, start: number): number {
-  for (let at = start + 1; at < bytes.length; at++) {
+export function stringEnd(bytes: Uint8Array, start: number, view = viewOf(bytes)): number {
+  const { length } = bytes;
+  for (let at = start + 1; at < length; at++) {
+    for (; at + 4 < length; at += 4) {
+      const stops = stopsIn(view.getInt32(at, true));
+      if (stops === 0) continue;
+      at += firstStop(stops);
+      break;
+    }
     const byte = bytes[at];
-    if (byte > BACKSLASH) continue;
     if (byte === QUOTE) return at + 1;
     if (byte === NEWLINE) return BROKEN;
     if (byte === BACKSLASH && bytes[at + 1] !== NEWLINE) at++;
@@ -61,6 +82,7 @@ export function valueEnd(
 ): number {
   if (bytes[start] === QUOTE) return stringEnd(bytes, start);
   if (bytes[start] !== OPEN_OBJECT && bytes[start] !== OPEN_ARRAY) return scalarEnd(bytes, start);
+  const view = viewOf(bytes);
   let depth = 0;
   let previous = COLON;
   let keyStart = 0;
@@ -70,7 +92,7 @@ export function valueEnd(
     if (byte <= 32) continue;
     if (byte === QUOTE) {
       keyStart = at + 1;
-      at = stringEnd(bytes, at) - 1;
+      at = stringEnd(bytes, at, view) - 1;
       if (at < 0) return at + 1;
       keyEnd = at;
     } else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {

@@ -1,4 +1,4 @@
-import { isDeeperThan, isObject, type JsonObject, tryParseJson } from '../../model/json';
+import { isObject, type JsonObject, NESTED_TOO_DEEP, tryParseJson } from '../../model/json';
 import { LIMITS } from '../../model/limits';
 import type { Location } from '../../model/source';
 import { decodeUtf8, NOT_UTF8 } from '../bytes';
@@ -47,6 +47,8 @@ interface Frame {
 
 const CUT_OFF = 'the record is cut off or its brackets do not match';
 const WAIT = -1;
+/** Too long to parse on the chance that it is no wrapper. */
+const LONG_LINE = 64 * 1024;
 
 /**
  * Frames JSON Lines, arrays, concatenated objects and records inside wrappers, in any mix. After a bad record it
@@ -61,6 +63,10 @@ export class JsonFramer implements Framer {
   private bytes: Uint8Array = new Uint8Array(0);
   private offset = 0;
   private last = false;
+  /** Spares the count of line ends in each record of a document that is one long line. */
+  private nextNewline = -1;
+  /** Once a wrapper is seen, a line is no longer likely to be one record. */
+  private hasWrappers = false;
   /** The file offset at which the current line starts. */
   private lineStart = 0;
 
@@ -72,7 +78,7 @@ export class JsonFramer implements Framer {
   }
 
   push(bytes: Uint8Array, offset: number, last: boolean): number {
-    Object.assign(this, { bytes, offset, last });
+    Object.assign(this, { bytes, offset, last, nextNewline: -1 });
     if (this.line === 1 && this.stack.length === 0) this.lineStart = offset;
     let at = 0;
     while (at < bytes.length) {
@@ -141,12 +147,13 @@ export class JsonFramer implements Framer {
         return end;
       }
     }
-    if (frame === this.root && node.children.length === 0) {
+    if (frame === this.root && !this.hasWrappers) {
       const end = this.wholeLine(start);
       if (end >= 0) return end;
     }
     const end = valueEnd(bytes, start, node.matcher(bytes));
     if (end === WRAPPER) {
+      this.hasWrappers = true;
       const members: JsonObject = Object.create(null);
       this.stack.push({ node, parents: [...parents, members], members, needsComma: false });
       return start + 1;
@@ -154,11 +161,19 @@ export class JsonFramer implements Framer {
     if (end < 0) return this.recover(start, end);
     const text = decodeUtf8(bytes.subarray(start, end));
     const value = text === undefined ? undefined : tryParseJson(text);
-    const at = this.locate(start, end);
-    if (isObject(value)) sink.record({ ...at, value, path: node.path, parents });
-    else if (text === undefined) sink.reject(at, NOT_UTF8);
-    else
-      sink.reject(at, value === undefined ? 'the record is not valid JSON' : 'the record is not an object');
+    if (isObject(value)) {
+      sink.record({
+        line: this.line,
+        offset: this.offset + start,
+        length: end - start,
+        value,
+        path: node.path,
+        parents,
+      });
+    } else {
+      const problem = value === undefined ? 'the record is not valid JSON' : 'the record is not an object';
+      sink.reject(this.locate(start, end), text === undefined ? NOT_UTF8 : problem);
+    }
     frame.needsComma = true;
     return this.advance(start, end);
   }
@@ -171,9 +186,11 @@ export class JsonFramer implements Framer {
     let end = bytes.indexOf(NEWLINE, start);
     while (end > start && isSpace(bytes[end - 1])) end--;
     if (end < 0 || bytes[end - 1] !== CLOSE_OBJECT) return -1;
+    const { children } = this.root.node;
+    if (children.length > 0 && end - start > LONG_LINE) return -1;
     const value = tryParseJson(decodeUtf8(bytes.subarray(start, end)) ?? '');
-    if (!isObject(value)) return -1;
-    if (end - start > 2 * LIMITS.nesting && isDeeperThan(value, LIMITS.nesting)) return -1;
+    if (!isObject(value) || children.some(({ key }) => typeof value[key] === 'object' && value[key]))
+      return -1;
     const { line, root } = this;
     this.sink.record({
       line,
@@ -243,8 +260,7 @@ export class JsonFramer implements Framer {
       end = nextInList(bytes, start, end) ?? end;
     }
     if (end === bytes.length || (end === lineEnd && this.line === this.rootLine)) stack.length = 0;
-    const cause =
-      code === TOO_DEEP ? `the record is nested deeper than the limit of ${LIMITS.nesting}` : CUT_OFF;
+    const cause = code === TOO_DEEP ? NESTED_TOO_DEEP : CUT_OFF;
     this.sink.reject(this.locate(start, end), cause);
     const frame = stack.at(-1);
     if (frame) frame.needsComma = false;
@@ -271,9 +287,10 @@ export class JsonFramer implements Framer {
   }
 
   private advance(start: number, end: number): number {
-    const lines = countLines(this.bytes, start, end);
-    this.line += lines;
-    if (lines > 0) this.lineStart = this.offset + this.bytes.lastIndexOf(NEWLINE, end - 1) + 1;
+    if (this.nextNewline < start) this.nextNewline = this.bytes.indexOf(NEWLINE, start) >>> 0;
+    if (this.nextNewline >= end) return end;
+    this.line += countLines(this.bytes, start, end);
+    this.lineStart = this.offset + this.bytes.lastIndexOf(NEWLINE, end - 1) + 1;
     return end;
   }
 

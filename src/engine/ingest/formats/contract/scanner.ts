@@ -12,10 +12,12 @@ import {
   COLON,
   COMMA,
   countLines,
+  firstStop,
   isSpace,
   OPEN_ARRAY,
   OPEN_OBJECT,
   QUOTE,
+  stopsIn,
   valueEnd,
 } from '../../framing/extent';
 import { NEWLINE } from '../../framing/framer';
@@ -187,14 +189,10 @@ export class ReceiptScanner {
     let seen = 0;
     for (let at = start; at < limit; at += 4) {
       const word = view.getInt32(at, true);
-      const quotes = word ^ 0x22222222;
-      const slashes = word ^ 0x5c5c5c5c;
-      // The lowest set top bit marks the first byte that is a quote, a backslash or below a space.
-      const stops =
-        ((quotes - 0x01010101) | (slashes - 0x01010101) | (word - 0x20202020)) & ~word & 0x80808080;
+      const stops = stopsIn(word);
       seen |= word;
       if (stops === 0) continue;
-      const end = at + ((31 - Math.clz32(stops & -stops)) >> 3);
+      const end = at + firstStop(stops);
       if ((seen & 0x80808080) !== 0) this.high = 1;
       return bytes[end] === QUOTE ? end : DECLINE;
     }

@@ -26,7 +26,8 @@ export interface Damage extends Readonly<Record<Fate, number>> {
 
 const HOLDS = ANSWERS.indexOf('holds');
 const APPROVED = ['principal', 'operation', 'target', 'args_digest'] as const;
-const SILENT: Say = { holds() {}, unsure() {}, violated() {}, lead() {}, breach() {} };
+const ignore = (): void => {};
+const SILENT: Say = { holds: ignore, unsure: ignore, violated: ignore, lead: ignore, breach: ignore };
 
 /**
  * How many values of calls that were not blocked are compared with their decisions'. A rule's answer does not show

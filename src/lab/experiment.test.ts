@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { generateCorpus } from './corpus';
+import { generateCorpus, writeBatches } from './corpus';
 import { runExperiment, trialRunner } from './experiment';
 import { experimentCsv, experimentJson, experimentText } from './experiment-export';
 import { COMBINATIONS, CONDITIONS, faultLabel } from './faults';
 import { percent, rates } from './metrics';
+import { TEMPLATES } from './templates';
 
 describe.each([1, 2, 77])('the experiment with seed %i', (seed) => {
   const experiment = runExperiment(seed);
@@ -109,4 +110,20 @@ describe('auto under all 64 combinations', () => {
       if (!faults.includes('F1')) expect(percent(right), label).toBe(100);
     }
   });
+
+  // With two actions in all, F6 exchanges ids within one trace, where the trace id cannot object.
+  it.each([{ sharedDigests: true }, { withoutEffectDigests: true }])(
+    'is safe where siblings with no idempotency key exchange ids, on %o',
+    (shape) => {
+      for (const template of TEMPLATES) {
+        const options = { ...shape, actionsPerPrompt: 2, withoutKeys: true };
+        const run = trialRunner(writeBatches([{ templates: [template], repetition: 1 }], options));
+        const { falsePasses, falsePositives } = rates([
+          ...run(['F3', 'F6'], ['auto']),
+          ...run(['F1', 'F3', 'F6'], ['auto']),
+        ]);
+        expect([falsePasses.count, falsePositives.count], template.id).toEqual([0, 0]);
+      }
+    },
+  );
 });

@@ -2,6 +2,7 @@ import { ensure, remembered } from '../model/arrays';
 import type { Observation } from '../model/contract';
 import type { EventTable } from '../model/table';
 import { visible } from '../model/text';
+import { REPEAT } from '../reconstruct/folding';
 import { recordsOf } from './chain-view';
 import type { Check, Claim, Rule, RuleInfo } from './rule';
 
@@ -33,7 +34,11 @@ export function observedRule(info: RuleInfo, { needsRun = false } = {}): Rule {
       const byRow = observationsByRule(table).get(info.id);
       if (!byRow) return undefined;
       return (chain, say) => {
-        for (const row of recordsOf(chain, folding)) {
+        const records = recordsOf(chain, folding);
+        // Two copies of one record are one event, yet only one of them may have a broken signature.
+        if (folding.counts[REPEAT] > 0)
+          for (const row of [...records]) for (const copy of folding.behind(row, REPEAT)) records.push(copy);
+        for (const row of records) {
           for (const { answer, sentence, field, expected, actual } of byRow.get(row) ?? []) {
             const explain = (): Claim => ({
               sentence: visible(sentence),

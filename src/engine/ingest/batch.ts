@@ -18,6 +18,7 @@ export const COLUMN_INDEX: ReadonlyMap<string, number> = new Map(COLUMNS.map((na
 const indexOf = (column: Column): number => COLUMN_INDEX.get(column) as number;
 export const EVENT_ID = indexOf('event_id');
 export const STAGE = indexOf('stage');
+const OBSERVATIONS = indexOf('observations');
 export const EXTRA = indexOf('extra');
 export const SOURCE_FORMAT = indexOf('source_format');
 export const VOCABULARY = indexOf('vocabulary');
@@ -140,7 +141,8 @@ export class BatchBuilder {
     // Sums keep the id the same whatever the order of the columns.
     for (const index of used) {
       const code = (columns[index] as Int32Array)[row];
-      if (!code) continue;
+      // Observations change when a key is supplied, and the analyst's notes must stay on their events.
+      if (!code || index === OBSERVATIONS) continue;
       secondHashes[code] ||= strings.secondHash(code);
       high = (high + mixHash(NAME_HASHES[index], strings.hashes[code])) | 0;
       low = (low + mixHash(NAME_HASHES[index], secondHashes[code])) | 0;

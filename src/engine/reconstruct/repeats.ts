@@ -9,7 +9,7 @@ import { type Folding, REPEAT, VERSION } from './folding';
 export function comparableFields(event: ContractEvent): Map<string, string> {
   const fields = new Map<string, string>();
   for (const [name, value] of Object.entries(event)) {
-    if (name === 'witness_of' || value === null) continue;
+    if (name === 'witness_of' || name === 'observations' || value === null) continue;
     const isList = isField(name) && FIELDS[name].kind === 'list';
     const text =
       typeof value === 'string'

@@ -1,3 +1,4 @@
+import { acsCallId, claudeRequestId } from '../model/acs-ids';
 import { ensure } from '../model/arrays';
 import type { Column } from '../model/contract';
 import type { EventTable } from '../model/table';
@@ -39,6 +40,14 @@ export function callKey(table: EventTable, row: number): string | undefined {
     : `${id} ${table.column('session_id')[row]}`;
 }
 
+const isAcs = (format = ''): boolean => format.startsWith('acs');
+
+/** The code of the call id under which an ACS log would hold a call of Claude Code. */
+function acsTwin(table: EventTable, row: number): number {
+  const [session, id] = [table.text('session_id', row), table.text('call_id', row)];
+  return session && id ? table.strings.find(acsCallId(session, claudeRequestId(id))) : 0;
+}
+
 class Groups {
   private readonly parent = new Map<number, number>();
 
@@ -78,6 +87,7 @@ function groupWitnesses(table: EventTable, folding: Folding): number[][] {
     ] as const
   ).map((name) => table.column(name));
   const named = new Set(witnessOf.filter(Boolean));
+  const hasAcs = table.sources.some((source) => isAcs(source.format));
   const byKey = new Map<string, number[]>();
   const add = (key: string, row: number): unknown => ensure(byKey, key, () => []).push(row);
   for (let row = 0; row < table.size; row++) {
@@ -86,6 +96,8 @@ function groupWitnesses(table: EventTable, folding: Folding): number[][] {
     if (named.has(eventId[row])) add(`stated ${stage[row]} ${eventId[row]}`, row);
     const key = callKey(table, row);
     if (key) add(`${key.includes(' ') ? 'short' : 'long'} ${stage[row]} ${callId[row]}`, row);
+    const twin = hasAcs && key ? acsTwin(table, row) : 0;
+    if (twin > 0) add(`long ${stage[row]} ${twin}`, row);
     if (stage[row] !== TOOL) continue;
     for (const span of table.list('spans', row)) add(`span ${trace[row]} ${span}`, row);
   }
@@ -131,6 +143,7 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
   const [format, role, digest, outcome, eventId, unanswered] = (
     ['source_format', 'witness', 'args_digest', 'outcome', 'event_id', 'unanswered'] as const
   ).map((name) => table.column(name));
+  const ended = table.column('ended_at');
   const nearness = (row: number): number =>
     role[row] === WORD.server ? 4 : role[row] === WORD.model ? 0 : 2;
   const rank = (row: number): number =>
@@ -158,16 +171,22 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
         const column = columns[name] as Int32Array;
         column[primary] ||= column[other];
       }
-      if (Number.isNaN(ms[primary])) [ms[primary], ns[primary]] = [ms[other], ns[other]];
+      // A call that a gate saw later than the model proposed it did not start before that.
+      const isLater =
+        role[primary] === WORD.model && ms[other] > ms[primary] && isAcs(table.text('source_format', other));
+      if (Number.isNaN(ms[primary]) || isLater) [ms[primary], ns[primary]] = [ms[other], ns[other]];
     }
     const isOverruled = (row: number): boolean =>
       role[row] === WORD.model && Boolean(columns.bypassed?.[primary]);
     const answered = group
       .filter((row) => !unanswered[row] && !isOverruled(row))
-      .sort((a, b) => nearness(b) - nearness(a));
+      .sort((a, b) => nearness(b) - nearness(a) || Math.sign(ended[b]) - Math.sign(ended[a]));
     if (answered.length > 0 && format[primary]) {
       columns.status[primary] = columns.status[answered[0]];
       columns.unanswered[primary] = 0;
+    } else if (isOverruled(primary)) {
+      columns.status[primary] = WORD.incomplete;
+      columns.unanswered[primary] = WORD.true;
     }
   }
   return table.with({ columns, ms, ns });

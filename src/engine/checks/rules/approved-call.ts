@@ -2,6 +2,7 @@ import { NONE, WORD } from '../../model/words';
 import { WITNESS } from '../../reconstruct/folding';
 import { attemptReader } from '../chain-view';
 import { noReceipt } from '../claims';
+import { isWithheld } from '../compare';
 import type { ChainView, Check, RuleContext, Run, Say } from '../rule';
 
 export type CallCheck = (decision: number, tool: number, run: Run, say: Say, chain: ChainView) => void;
@@ -14,6 +15,7 @@ export type CallCheck = (decision: number, tool: number, run: Run, say: Say, cha
 export function eachApprovedCall({ table, folding }: RuleContext, check: CallCheck): Check {
   const runOf = attemptReader(table);
   const format = table.column('source_format');
+  const role = table.column('witness');
   const outcome = table.column('outcome');
   return (chain, say) => {
     const { decision, tools } = chain;
@@ -26,7 +28,10 @@ export function eachApprovedCall({ table, folding }: RuleContext, check: CallChe
           format[tool] === format[decision]
             ? tool
             : folding.behind(tool, WITNESS).find((row) => format[row] === format[decision]);
-        check(decision, sameLog ?? tool, run, say, chain);
+        // After a gate changed the arguments, its log cannot show which were used. The server's can.
+        const isBlind = sameLog !== undefined && isWithheld(table, 'args_digest', sameLog);
+        const knowsBetter = isBlind && (role[tool] === WORD.server || !format[tool]);
+        check(decision, knowsBetter ? tool : (sameLog ?? tool), run, say, chain);
       }
     }
   };

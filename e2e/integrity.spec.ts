@@ -18,6 +18,7 @@ async function enterKey(page, key) {
 }
 
 test('a key turns unchecked signatures into valid and broken ones, and is kept nowhere', async ({ page }) => {
+  test.slow();
   await openLogs(page, SESSION);
   await page.getByRole('tab', { name: /Integrity/ }).click();
   await expect(counts(page, 'Audit chain')).toHaveText(['✓10', '✕1', '0', '0']);

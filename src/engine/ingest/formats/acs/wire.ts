@@ -10,7 +10,7 @@ import { checkChain, checkFinalHead, type Entry } from './chain';
 import { emitSessions } from './emit';
 import { provenanceIn } from './lineage';
 import { keptPayload } from './payload';
-import { bodyName, readings } from './recipes';
+import { bodyName, readings, signedInput } from './recipes';
 import { unsigned, Verifier } from './signatures';
 import { type Answer, HELLO, type Message, nameOf, PING, type Session, Sessions, type Step } from './step';
 
@@ -208,7 +208,8 @@ export class WireReader implements JsonReader {
     const exchange = this.claim(asText(envelope.id) ?? '', body, inOrder);
     const { lastAnswer } = this;
     this.lastAnswer = envelope;
-    if (!exchange && canonicalJson(lastAnswer) === canonicalJson(envelope)) return 'an answer logged twice';
+    if (!exchange && lastAnswer && signedInput(lastAnswer) === signedInput(envelope))
+      return 'an answer logged twice';
 
     const [sent, answered] = [exchange?.recordedAt, recordedAt].map((time) =>
       time ? parseTime(time) : undefined,
@@ -234,6 +235,8 @@ export class WireReader implements JsonReader {
     if (!exchange) session.steps.push(step);
     step.answer = answer;
     this.verify(envelope, answer, step, session);
+    // The answer is held until the file ends, and a post-quantum signature is most of its size.
+    if (body.signature) body.signature = undefined;
     if (!exchange) return undefined;
 
     if (!result) step.failure ??= { at, cause: `error ${asText(body.code) ?? 'without a code'}` };

@@ -89,7 +89,7 @@ const LESSONS = {
   'A trace id is not a binding': [
     ['unverifiable', '✕??✕✕', 'P1', 'cannot see what was approved'],
     ['unverifiable', '✕??✓✓', 'P2', 'cannot see what was approved'],
-    ['violated', '✕??✕✕', 'P1', 'no prompt and no decision receipt'],
+    ['violated', '✕??✕✕', 'P1', 'no prompt or decision receipt'],
   ],
   'Comparing adjacent stages': [
     ['tool', '✕??✕✕', 'P3', 'argument digest'],

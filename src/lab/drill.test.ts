@@ -44,6 +44,11 @@ describe('the drill', () => {
     expect(await drill(workflow())).toMatchObject({ code: 0, checksApprovals: true });
   });
 
+  it('does not pass evidence for having no effects to harm', async () => {
+    const { code, conclusions } = await drill(workflow('a', { effect: null }));
+    expect([code, conclusions.at(-1)]).toEqual([3, 'F3, F4, F6 found nothing to change.']);
+  });
+
   it('counts a comparison that is made by a rule that cannot tell', async () => {
     const result = await drill(workflow('a', { all: { principal: null, capabilities: null }, effect: null }));
     expect([result.checksApprovals, result.faults[0].comparisonsLost]).toEqual([true, 3]);

@@ -4,7 +4,7 @@ import { type Column, type Field, RECEIPT_FIELDS } from '../engine/model/contrac
 import type { SourceRef } from '../engine/model/source';
 import type { EventTable } from '../engine/model/table';
 import { counted } from '../engine/model/text';
-import { FAULTS, type Fault } from '../engine/model/words';
+import { FAULTS, type Fault, NONE } from '../engine/model/words';
 import { chainTitle } from '../engine/views/labels';
 import { fieldCost } from './bytes';
 import { unchanged, withColumn } from './copy';
@@ -83,10 +83,11 @@ function violations(analysis: Analysis): { chain: number; rule: string }[] {
 }
 
 function conclude(
-  chains: number,
+  { chains, scene }: Analysis,
   faults: readonly FaultTrial[],
 ): Pick<Drill, 'checksApprovals' | 'code' | 'conclusions'> {
-  if (chains === 0) return { checksApprovals: false, code: 3, conclusions: ['There is no chain to drill.'] };
+  if (chains.count === 0)
+    return { checksApprovals: false, code: 3, conclusions: ['There is no chain to drill.'] };
   const [{ comparisonsLost, unverifiable, touched }] = faults;
   const checksApprovals = comparisonsLost > 0 || unverifiable > 0;
   const failures = faults.flatMap(({ fault, vanishes, accused }) => [
@@ -98,10 +99,16 @@ function conclude(
     ? `This evidence checks approvals: without the decisions, ${counted(comparisonsLost, 'comparison')} and ${counted(unverifiable, 'finding')} are lost.`
     : `Removing the decisions changes no comparison for any call that ran, so this evidence was not checking approvals. ${why}`;
   const sound = 'No single fault makes a finding vanish or accuses another chain.';
+  const seesEffects = scene.effects.some((effect) => chains.chainOf[effect] !== NONE);
+  const untried = faults.filter((trial) => trial.touched === 0).map(({ fault }) => fault);
+  const gaps = [
+    !seesEffects && 'No chain has an effect receipt, so what happened at the target is not checked at all.',
+    untried.length > 0 && `${untried.join(', ')} found nothing to change.`,
+  ].filter((gap) => gap !== false);
   return {
     checksApprovals,
-    code: failures.length > 0 ? 1 : checksApprovals ? 0 : 3,
-    conclusions: [approvals, ...(failures.length > 0 ? failures : [sound])],
+    code: failures.length > 0 ? 1 : checksApprovals && seesEffects ? 0 : 3,
+    conclusions: [approvals, ...(failures.length > 0 ? failures : [sound]), ...gaps],
   };
 }
 
@@ -157,6 +164,6 @@ export async function runDrill(
     findings,
     faults,
     fields,
-    ...conclude(chains.count, faults),
+    ...conclude(sound, faults),
   };
 }

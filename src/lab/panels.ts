@@ -77,7 +77,8 @@ const MOST_IN_FOCUS = 3;
 const shortDigests = (sentence: string): string => sentence.replace(/\b([0-9a-f]{8})[0-9a-f]{24,}/g, '$1…');
 
 function explanation(profile: Profile, missing: readonly Stage[], unsure: string | undefined): string {
-  if (missing.length > 0) return `The chain has no ${missing.join(' and no ')} receipt.`;
+  if (missing.length > 0)
+    return `The chain has no ${missing.join(', ').replace(/, (?=\w+$)/, ' or ')} receipt.`;
   if (profile !== 'p3' && profile !== 'auto')
     return `Every receipt is there, but ${PROFILE_INFO[profile].label} cannot see what was approved or what ran.`;
   return unsure ?? 'A link in the chain is in doubt.';

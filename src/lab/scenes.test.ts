@@ -79,6 +79,13 @@ describe('a chain of a case', () => {
     expect(verdicts(ofCase(denied, 'a-decision', 'F1'))).toEqual(Array(5).fill(undefined));
   });
 
+  it('shows the faults that were last asked for', () => {
+    const sound = new Analysis(tableOf(five));
+    const analyse = (profile) => (profile === 'auto' ? sound : new Analysis(sound.recorded, profile));
+    const shown = (chain, ...faults) => caseScene(analyse, chain, faults).panels.p3.faults;
+    expect([shown(0, 'F1'), shown(1, 'F1'), shown(1, 'F4'), shown(1)]).toEqual([['F1'], ['F1'], ['F4'], []]);
+  });
+
   it('counts the events that it has no room for', () => {
     const events = workflow();
     const more = [1, 2, 3, 4].map((index) => ({ ...events[3], event_id: `e${index}`, span_id: `s${index}` }));

@@ -8,7 +8,8 @@ import { byStage } from '../engine/views/chain';
 import { chainClaims } from '../engine/views/claims';
 import { chainTitle } from '../engine/views/labels';
 import { type LedgerEntry, writeBatches } from './corpus';
-import { Injector } from './inject';
+import { faultLabel } from './faults';
+import { type Injection, Injector } from './inject';
 import { type Action, type Comparison, compareProfiles } from './panels';
 import { DEFAULT_SEED } from './random';
 import { rowFinder, type Score, score } from './score';
@@ -81,6 +82,27 @@ function neighbours({ chains, merged }: Analysis, chain: number): number[] {
   return [nearest.before, nearest.after].filter((other) => other !== NONE);
 }
 
+interface FaultyCopy {
+  readonly label: string;
+  readonly injection: Injection;
+  readonly analyse: (profile: Profile) => Analysis;
+}
+
+/** Only the last, since a copy may be as large as the case. It serves while the analyst steps from chain to chain. */
+const lastCopy = new WeakMap<Analysis, FaultyCopy>();
+
+function faultyCopy(analysisOf: (profile: Profile) => Analysis, faults: readonly Fault[]): FaultyCopy {
+  const sound = analysisOf('auto');
+  const label = faultLabel(faults);
+  if (lastCopy.get(sound)?.label !== label) {
+    lastCopy.delete(sound);
+    const injection = new Injector(sound.recorded, DEFAULT_SEED, sound).inject(faults);
+    const analyse = faults.length > 0 ? analyser(injection.table, sound.assumptions) : analysisOf;
+    lastCopy.set(sound, { label, injection, analyse });
+  }
+  return lastCopy.get(sound) as FaultyCopy;
+}
+
 /** A chain of a case, as `auto` has it, between its neighbours in time. Faults go into a copy of the whole case. */
 export function caseScene(
   analysisOf: (profile: Profile) => Analysis,
@@ -91,8 +113,7 @@ export function caseScene(
   const actions = [chain, ...neighbours(sound, chain)].map(
     (index): Action => byStage((stage) => sound.chains.members(stage).all(index)),
   );
-  const injection = new Injector(sound.recorded, DEFAULT_SEED, sound).inject(faults);
-  const analyse = faults.length > 0 ? analyser(injection.table, sound.assumptions) : analysisOf;
+  const { injection, analyse } = faultyCopy(analysisOf, faults);
   return {
     ...compareProfiles(sound.recorded, actions, injection, analyse),
     field: fieldAtIssue(sound, chain),

@@ -18,10 +18,10 @@ export default function register(program: Command): void {
       'after',
       `
 Exit codes:
-  0  the evidence checks approvals, and no single fault hides a finding or accuses another chain
+  0  the evidence checks approvals and effects, and no single fault hides a finding or accuses another chain
   1  a fault makes a finding vanish, or accuses a chain that was not violated
   2  a wrong call, or no file could be read
-  3  the evidence does not check approvals, or there is no chain`,
+  3  the evidence does not check approvals, no chain has an effect receipt, or there is no chain`,
     )
     .action(async (files: string[], options: Options) => {
       const { runDrill } = await import('../../lab/drill');

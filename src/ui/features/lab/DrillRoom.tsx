@@ -18,7 +18,7 @@ const FATE_TONES = { survives: 'verified', unverifiable: 'unverifiable', vanishe
 const OUTCOMES = {
   0: ['verified', 'No single fault misleads this evidence'],
   1: ['violated', 'One fault is enough to mislead this evidence'],
-  3: ['unverifiable', 'This evidence does not check approvals'],
+  3: ['unverifiable', 'This evidence has gaps before any fault'],
 };
 
 function FaultTable({ faults }: Drill): ReactNode {

@@ -67,11 +67,10 @@ export function Workflows({ experiment, metric }: { experiment: Experiment; metr
                 {own.filter(counts).length} of {own.length}
               </td>
               <td>
-                <VerdictBadge verdict={verdict} />{' '}
-                <span className="muted">
-                  under {faultLabel(faults)}
+                <div className="row muted">
+                  <VerdictBadge verdict={verdict} /> under {faultLabel(faults)}
                   {alert && verdict !== 'violated' && '; its effect is in a violated chain'}
-                </span>
+                </div>
               </td>
             </tr>
           ))}

@@ -55,8 +55,17 @@ function Node({
   );
 }
 
-function Mark({ stage, sign, tone }: { stage: Stage; sign: string; tone: string }): ReactNode {
-  const box = focusBox(stage);
+function Mark({
+  stage,
+  box = focusBox(stage),
+  sign,
+  tone,
+}: {
+  stage: Stage;
+  box?: Box;
+  sign: string;
+  tone: string;
+}): ReactNode {
   const width = Math.max(18, 10 + sign.length * 6);
   const place =
     stage === 'prompt' ? `${box.x + box.width / 2 - 4} ${top(box) + 4}` : `${box.x} ${top(box) - 11}`;
@@ -85,6 +94,7 @@ export function Diagram({
   const place = (id: string): Box => boxOf(byId.get(id) as PanelNode, nodes);
   const own = nodes.filter(({ action }) => action === 0);
   const isAccused = (id: string): boolean => finding?.nodes.includes(id) === true;
+  const culprits = nodes.filter(({ id, stage }) => isAccused(id) && stage === finding?.stage);
   const crossing = edges.filter(
     ({ from, to }) => from && byId.get(from)?.action !== byId.get(to)?.action,
   ).length;
@@ -103,7 +113,7 @@ export function Diagram({
     <svg className="lab-diagram" viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={label}>
       {edges.map(({ from, to, basis }) => {
         const box = place(to);
-        const isWrong = isAccused(to) && byId.get(to)?.stage === finding?.stage;
+        const isWrong = culprits.some(({ id }) => id === to);
         const look = isWrong ? 'is-accused' : from && chain.includes(from) ? 'is-chain' : '';
         const path = from
           ? edgePath(place(from), box)
@@ -133,6 +143,7 @@ export function Diagram({
       {finding && (
         <Mark
           stage={finding.stage}
+          box={culprits.length === 1 ? boxOf(culprits[0], nodes) : undefined}
           sign={finding.rule === 'effect-once' ? 'repeated' : finding.stage === 'prompt' ? '!' : '≠'}
           tone="violated"
         />

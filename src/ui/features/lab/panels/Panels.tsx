@@ -67,15 +67,10 @@ function Faults({ faults }: Panel): ReactNode {
 
 function Verdict({ panel, isVeiled }: { panel: Panel; isVeiled: boolean }): ReactNode {
   if (isVeiled) return <span className="tag strong">Verdict hidden</span>;
-  return (
-    <>
-      {panel.verdict ? (
-        <VerdictBadge verdict={panel.verdict} />
-      ) : (
-        <span className="tag strong">No chain</span>
-      )}
-      <Faults {...panel} />
-    </>
+  return panel.verdict ? (
+    <VerdictBadge verdict={panel.verdict} />
+  ) : (
+    <span className="tag strong">No chain</span>
   );
 }
 
@@ -108,12 +103,16 @@ export function Panels({ scene, scores, spotlight, isVeiled = false }: Props): R
                 <Verdict panel={panel} isVeiled={isVeiled} />
                 {scores && <Grade score={scores[profile]} />}
               </div>
-              {!isVeiled && <p>{panel.sentence}</p>}
-              {!isVeiled && strangers > 0 && (
-                <p className="muted">It took in {counted(strangers, 'event')} of other actions.</p>
-              )}
-              {panel.outside > 0 && (
-                <p className="muted">Its chain has {counted(panel.outside, 'more event')} than are drawn.</p>
+              {!isVeiled && (
+                <p>
+                  {panel.sentence}{' '}
+                  <span className="muted">
+                    {strangers > 0 && `It took in ${counted(strangers, 'event')} of other actions. `}
+                    {panel.outside > 0 &&
+                      `Its chain has ${counted(panel.outside, 'more event')}, not drawn. `}
+                  </span>
+                  <Faults {...panel} />
+                </p>
               )}
             </footer>
           </section>
@@ -122,6 +121,7 @@ export function Panels({ scene, scores, spotlight, isVeiled = false }: Props): R
       <section className={`lab-panel lab-auto ${look('auto')}`} aria-label="Auto">
         <h3 title={PROFILE_INFO.auto.linksBy}>Auto</h3>
         <Verdict panel={auto} isVeiled={isVeiled} />
+        {!isVeiled && <Faults {...auto} />}
         <p className="grow">
           {isVeiled ? <span className="muted">{PROFILE_INFO.auto.linksBy}</span> : auto.sentence}{' '}
           {!isVeiled && auto.lead && (

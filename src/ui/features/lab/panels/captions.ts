@@ -52,7 +52,7 @@ export function captionOf(node: PanelNode, profile: Profile, atIssue = 'target')
     const span = caption(node, 'span_id');
     if (stage === 'prompt') return span;
     if (!event.parent_id) return caption(node, 'action_id');
-    return { ...span, name: 'parent → span', value: `${caption(node, 'parent_id').value} → ${span.value}` };
+    return { ...span, name: 'parent → span', value: `${caption(node, 'parent_id').brief} → ${span.brief}` };
   }
   if (atIssue !== 'event_id' && event[atIssue] !== undefined) return caption(node, atIssue);
   if (atIssue === 'expires_at' && stage === 'tool') return caption(node, 'timestamp');

@@ -36,15 +36,15 @@ export function boxOf(node: PanelNode, nodes: readonly PanelNode[]): Box {
 
 export const top = ({ y, height }: Box): number => y - height / 2;
 
-/** From a cause down to its event. A link that skips a stage bends round it. */
+/** From a cause down to its event. A link that skips a stage keeps clear of that stage's words. */
 export function edgePath(from: Box, to: Box): string {
-  if (to.y - from.y > ROW * 1.5 && from.x === to.x) {
-    const side = from.x + (from.x > WIDTH / 2 ? -from.width : from.width) / 2;
-    const bend = side + (from.x > WIDTH / 2 ? -9 : 9);
-    return `M${side} ${from.y}C${bend} ${from.y} ${bend} ${to.y} ${side} ${to.y}`;
+  const skips = to.y - from.y > ROW * 1.5;
+  const inset = skips ? 5 : 14;
+  if (skips && from.x === to.x) {
+    return `M${from.x - from.width / 2 + 12} ${from.y + from.height / 2}V${top(to)}`;
   }
   const within = (box: Box, x: number): number =>
-    Math.max(box.x - box.width / 2 + 14, Math.min(box.x + box.width / 2 - 14, x));
+    Math.max(box.x - box.width / 2 + inset, Math.min(box.x + box.width / 2 - inset, x));
   const [x1, y1] = [within(from, to.x), from.y + from.height / 2];
   const [x2, y2] = [within(to, from.x), top(to)];
   const middle = (y1 + y2) / 2;

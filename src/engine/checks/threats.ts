@@ -64,7 +64,7 @@ export const TAXONOMIES = {
 } as const;
 
 export type Taxonomy = keyof typeof TAXONOMIES;
-type Tag<T extends Taxonomy> = keyof (typeof TAXONOMIES)[T]['names'];
+export type Tag<T extends Taxonomy> = keyof (typeof TAXONOMIES)[T]['names'];
 
 export interface Threat {
   readonly stride: Tag<'stride'>;

@@ -16,7 +16,7 @@ import {
   eventRef,
   type FaultSign,
 } from './claims';
-import { type ChainLabel, chainLabel } from './labels';
+import { type ChainLabel, chainLabel, chainTitle } from './labels';
 
 export interface LinkDetail {
   readonly parent: EventRef;
@@ -54,6 +54,9 @@ export interface ChainDetail extends ChainClaims {
   readonly profile: Profile;
   readonly visibleFields: readonly Field[];
   readonly label: ChainLabel;
+  readonly title: string;
+  /** The event that names it. */
+  readonly anchor: EventRef;
   readonly verdict: Verdict;
   readonly complete: boolean;
   /** It was refused, did not run, and has no applied write. */
@@ -115,6 +118,8 @@ export function describeChain(analysis: Analysis, chain: number): ChainDetail {
     profile: analysis.profile,
     visibleFields: visibleFields(analysis.profile),
     label: chainLabel(analysis, chain),
+    title: chainTitle(analysis, chain),
+    anchor: eventRef(analysis, chains.anchor(chain)),
     verdict: analysis.verdict(chain),
     complete: (flags & COMPLETE) !== 0,
     blocked: (flags & BLOCKED) !== 0,

@@ -1,13 +1,11 @@
 import type { Analysis } from '../checks/analysis';
 import { STAGE_BIT } from '../checks/judge';
-import { remembered } from '../model/arrays';
 import { compareText, counted, formatCount } from '../model/text';
 import { NONE, STAGES } from '../model/words';
 import { type ChainFilter, filtered } from './filter';
 import { type Graph, type GraphEdge, type GraphNode, nodeText } from './graph';
+import { DRAWN_PER_LANE, type Lanes, lanesOf } from './lanes';
 
-/** With every edge between them, this many to a lane stay under 2,000 elements. */
-const DRAWN_PER_LANE = 24;
 const LINES = ['solid', 'dashed', 'dotted', 'none'] as const;
 const ABOUT = [
   'joined by parent edges',
@@ -15,38 +13,6 @@ const ABOUT = [
   'some joined by inference',
   'with no link',
 ];
-
-interface Lanes {
-  /** For each stage, its components' codes, the busiest first. */
-  readonly drawn: readonly number[][];
-  /** By row, the place of its component in its lane, or `DRAWN_PER_LANE` if that is not drawn. */
-  readonly place: Uint8Array;
-  readonly hidden: number;
-}
-
-/** From all events, so that a node keeps its place when the profile or the filter changes. */
-const lanesOf = remembered((table: Analysis['merged']): Lanes => {
-  const component = table.column('component');
-  const stage = table.column('stage');
-  const counts = new Int32Array(table.strings.size);
-  const place = new Uint8Array(table.size);
-  let hidden = 0;
-  const drawn = STAGES.map((_, index) => {
-    const codes: number[] = [];
-    for (let row = 0; row < table.size; row++)
-      if (stage[row] === index + 1 && counts[component[row]]++ === 0) codes.push(component[row]);
-    codes.sort((a, b) => counts[b] - counts[a] || table.strings.compare(a, b));
-    const kept = codes.slice(0, DRAWN_PER_LANE).sort(table.strings.compare.bind(table.strings));
-    for (const code of codes) counts[code] = DRAWN_PER_LANE;
-    for (const [at, code] of kept.entries()) counts[code] = at;
-    for (let row = 0; row < table.size; row++)
-      if (stage[row] === index + 1) place[row] = counts[component[row]];
-    for (const code of codes) counts[code] = 0;
-    hidden += codes.length - kept.length;
-    return kept;
-  });
-  return { drawn, place, hidden };
-});
 
 export function componentNames({ merged }: Analysis): string[] {
   const codes = new Set(lanesOf(merged).drawn.flat().filter(Boolean));

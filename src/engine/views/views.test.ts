@@ -7,6 +7,8 @@ import { chainPage } from './list';
 import { chainMatrix } from './matrix';
 import { overviewGraph } from './overview';
 import { reveal } from './reveal';
+import { timeline } from './timeline';
+import { nearestTwin } from './twin';
 
 const day = (day) => Date.UTC(2026, 0, day);
 const { analysis, chains } = judge([
@@ -89,4 +91,26 @@ describe('reveal', () => {
     expect(segments.filter(({ differs }) => differs)).toMatchObject([{ text: '1' }]);
     expect(segments.map(({ text }) => text).join('').length).toBeLessThan(50);
   });
+});
+
+test('the timeline has a lane for each component, and ignores only the range of the filter', () => {
+  const { lanes, marks, traced } = timeline(
+    analysis,
+    { verdict: 'violated', range: [0, 1] },
+    { axis: 'time', bins: 4, selected: chains[1].id },
+  );
+  expect(lanes.map(({ component }) => component)).toEqual(['host', 'gate', 'Other', 'billing', 'ledger']);
+  expect([...lanes[4].violations]).toEqual([0, 0, 0, 1]);
+  expect(marks.map(({ verdict }) => verdict)).toEqual(Array(4).fill('violated'));
+  expect(traced.map(({ lane }) => lane)).toEqual([0, 2, 4]);
+});
+
+test('the nearest twin has the same operation before it is near in time', () => {
+  const { analysis } = judge([
+    ...workflow('bad', { effect: { target: 'x' } }, day(1)),
+    ...workflow('near', { all: { operation: 'other' } }, day(2)),
+    ...workflow('twin', {}, day(3)),
+    ...workflow('far', {}, day(9)),
+  ]);
+  expect(nearestTwin(analysis, 0)).toBe(2);
 });

@@ -19,7 +19,13 @@ const MARKS: Record<string, string> = { first: 'first divergence', violation: 'v
 const NO_PIVOT = /^timestamp$|_at$|^capabilities$|^target_aliases$/;
 const OPAQUE = /digest|_id$|_key$/;
 
-function Value({ value, onPivot }: { value: MatrixValue; onPivot: Props['onPivot'] }): ReactNode {
+export function MatrixCell({
+  value,
+  onPivot,
+}: {
+  value: MatrixValue;
+  onPivot?: Props['onPivot'];
+}): ReactNode {
   const { state, field, text, mark, against } = value;
   if (state !== 'recorded') return <div className="matrix-value muted unrecorded">{STATES[state]}</div>;
   const shown = field === 'timestamp' ? text.replace('T', ' ').replace('Z', '') : text;
@@ -96,7 +102,7 @@ export function Matrix({ chain, onPivot }: Props): ReactNode {
                 className={chain.missing.includes(stage) ? 'ghost' : undefined}
               >
                 {cells[stage]?.map((value) => (
-                  <Value key={value.event.key} value={value} onPivot={onPivot} />
+                  <MatrixCell key={value.event.key} value={value} onPivot={onPivot} />
                 ))}
                 {cells[stage] && chain.counts[stage] > STACKED && <div className="matrix-value muted">…</div>}
               </td>

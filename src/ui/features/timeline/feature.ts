@@ -1,0 +1,7 @@
+import { lazy } from 'react';
+import type { Feature } from '../feature';
+
+export default {
+  tabs: [{ id: 'timeline', title: 'Timeline', order: 20, Component: lazy(() => import('./TimelineView')) }],
+  slots: { strip: lazy(() => import('./TimeStrip')) },
+} satisfies Feature;

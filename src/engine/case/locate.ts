@@ -33,7 +33,10 @@ export interface Whereabouts {
 }
 
 /** Finds the subjects of annotations again under an analysis, in the order given. */
-export function locateAnnotations(analysis: Analysis, annotations: readonly Annotation[]): Whereabouts[] {
+export function locateAnnotations(
+  analysis: Analysis,
+  annotations: readonly Pick<Annotation, 'subject'>[],
+): Whereabouts[] {
   const { recorded, folding, chains } = analysis;
   const marks = annotations.flatMap(({ subject: { event, parent } }) => [event, parent ?? event]);
   const rows = rowsOfMarks(recorded, marks).map((row) => (row === NONE ? row : folding.primaryOf(row)));

@@ -1,20 +1,11 @@
 import { create } from 'zustand';
+import { readPreference, writePreference } from './preferences';
 
 export type Scheme = 'light' | 'dark';
 
-const KEY = 'tracebind-theme';
 const system = matchMedia('(prefers-color-scheme: dark)');
 
-/** Storage may be refused, and the theme then lasts for the visit. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}
-
-let chosen = withStorage((storage) => storage.getItem(KEY));
+let chosen = readPreference('theme');
 
 function apply(): Scheme {
   const scheme = chosen === 'light' || chosen === 'dark' ? chosen : system.matches ? 'dark' : 'light';
@@ -28,7 +19,7 @@ system.addEventListener('change', () => useScheme.setState(apply(), true));
 export function toggleScheme(): void {
   const next = useScheme.getState() === 'dark' ? 'light' : 'dark';
   chosen = next;
-  withStorage((storage) => storage.setItem(KEY, next));
+  writePreference('theme', next);
   useScheme.setState(apply(), true);
 }
 

@@ -20,10 +20,10 @@ import { VerdictBadge } from '../../widgets/VerdictBadge';
 const ALWAYS_OWN = /^timestamp$|_id$|_key$/;
 const TALLEST_GRAPH = 160;
 
-function Side({ chain, role }: { chain: ChainDetail; role: string }): ReactNode {
+function Side({ chain, name }: { chain: ChainDetail; name: string }): ReactNode {
   const graph = useMemo(() => chainGraph(chain), [chain]);
   return (
-    <section aria-label={role}>
+    <section aria-label={name}>
       <div className="row compare-title">
         <VerdictBadge verdict={chain.verdict} blocked={chain.blocked} />
         <button type="button" className="link truncate" onClick={() => openChain(chain.id)}>
@@ -33,7 +33,7 @@ function Side({ chain, role }: { chain: ChainDetail; role: string }): ReactNode 
       <div style={{ height: Math.min(TALLEST_GRAPH, naturalHeight(graph)) }}>
         <LaneGraph
           graph={graph}
-          label={`Graph: ${role}`}
+          label={`Graph: ${name}`}
           fontSize={11}
           onNode={({ eventKey }) => inspect(eventKey)}
         />
@@ -142,8 +142,8 @@ export default function Compare(): ReactNode {
       {other && other.id !== chain.id ? (
         <div className="scroll">
           <div className="compare-sides">
-            <Side chain={chain} role="The selected chain" />
-            <Side chain={other} role={role} />
+            <Side chain={chain} name="The selected chain" />
+            <Side chain={other} name={role} />
           </div>
           <table className="matrix compare" aria-label="Comparison">
             {STAGES.map((stage) => (

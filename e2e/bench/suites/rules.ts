@@ -53,18 +53,20 @@ function* actions(events) {
 
 const QUIET = { holds() {}, unsure() {}, violated() {}, lead() {}, breach() {} };
 
-/** Processor milliseconds for one call. A small case is run often, as one run of it is too short to measure. */
-function cpuTime(work, rounds) {
-  return repeated(() => {
+const BALLAST = new Int32Array(32 << 20);
+
+/** Processor milliseconds for one call. The caches are emptied first, or only the small case would fit in them. */
+const cpuTime = (work) =>
+  repeated(() => {
+    for (let at = 0; at < BALLAST.length; at += 16) BALLAST[at]++;
     const start = process.cpuUsage();
-    for (let round = 0; round < rounds; round++) work();
+    work();
     const { user, system } = process.cpuUsage(start);
-    return (user + system) / 1000 / rounds;
+    return (user + system) / 1000;
   });
-}
 
 /** Milliseconds by rule: to prepare it, and to run it on every chain. */
-async function timesAt(events, rounds) {
+async function timesAt(events) {
   const evidence = new Evidence(blobHost);
   const path = generated(`rules-${events}.jsonl`, actions(events));
   await evidence.add([{ name: 'rules.jsonl', handle: await openAsBlob(path) }]);
@@ -79,18 +81,15 @@ async function timesAt(events, rounds) {
       const check = rule.prepare(analysis);
       if (check) for (const chain of chains) check(chain, QUIET);
     };
-    times.set(rule.id, await cpuTime(run, rounds));
+    times.set(rule.id, await cpuTime(run));
   }
-  return times.set(
-    "the editor's count of all own rules",
-    await cpuTime(() => previewRules(analysis, OWN), rounds),
-  );
+  return times.set("the editor's count of all own rules", await cpuTime(() => previewRules(analysis, OWN)));
 }
 
 export default async function run(report) {
   const size = 100_000 * SCALE;
   // The large case goes first, so that the small one does not pay for the compiler.
-  const [large, small] = [await timesAt(size * 10, 1), await timesAt(size, 10)];
+  const [large, small] = [await timesAt(size * 10), await timesAt(size)];
   for (const [what, time] of large) {
     report(
       `${what}, ${size.toLocaleString('en')} events and ten times that`,

@@ -19,8 +19,12 @@ const TAKES_DATA =
 
 /** The host as a client would read it: in lower case and Punycode, without user, port or closing dot. */
 export function hostOf(url: string): string | undefined {
-  if (!NETWORK_URL.test(url) || !URL.canParse(url)) return undefined;
-  return new URL(url).hostname.toLowerCase().replace(/\.$/, '') || undefined;
+  if (!NETWORK_URL.test(url)) return undefined;
+  try {
+    return new URL(url).hostname.toLowerCase().replace(/\.$/, '') || undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function shellWords(line: string): ParseEntry[] {
@@ -66,9 +70,9 @@ function hostCheck(allowed: readonly string[], context: RuleContext): Check {
   const [kind, privilege, result] = (['target_kind', 'privilege', 'result'] as const).map((name) =>
     table.column(name),
   );
-  const reader = pathReader(context, parsePath('tool.target'));
+  const reader = pathReader(context, parsePath('tool.target'), (target) => target);
   const reachOfTargets = perCode(reader, (value): Reach => {
-    const targets = [value ?? ''].flat() as string[];
+    const targets: string[] = Array.isArray(value) ? value : [String(value)];
     const hosts = targets.map(hostOf);
     const isUrl = targets.some((target) => NETWORK_URL.test(target));
     return { stray: hosts.find(isStray), isPlain: !hosts.includes(undefined), isUrl };

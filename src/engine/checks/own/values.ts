@@ -46,7 +46,12 @@ function codeReader(table: EventTable, column: Column, { stage }: FieldPath): (r
   return (row) => (unanswered[row] ? 0 : codes[row] || WORD.completed);
 }
 
-function valueReader(table: EventTable, column: Column, path: FieldPath): Pick<Reader, 'code' | 'value'> {
+function valueReader(
+  table: EventTable,
+  column: Column,
+  path: FieldPath,
+  readTarget: (target: string) => unknown,
+): Pick<Reader, 'code' | 'value'> {
   const code = codeReader(table, column, path);
   const json = jsonReader(table);
   const text = (row: number): string => table.strings.text(code(row));
@@ -58,8 +63,8 @@ function valueReader(table: EventTable, column: Column, path: FieldPath): Pick<R
       code: (row) => (others[row] ? 0 : code(row)),
       value: (row) =>
         others[row]
-          ? [text(row), ...table.list('other_targets', row)].map(normalTarget)
-          : normalTarget(text(row)),
+          ? [text(row), ...table.list('other_targets', row)].map(readTarget)
+          : readTarget(text(row)),
     };
   }
   const { kind } = FIELDS[column];
@@ -84,7 +89,11 @@ function withheldReader(table: EventTable, { field, steps, name }: FieldPath): (
   return (row) => withheld[row] !== 0 && names.some((name) => isWithheld(table, name, row));
 }
 
-export function pathReader({ table, folding }: RuleContext, path: FieldPath): Reader {
+export function pathReader(
+  { table, folding }: RuleContext,
+  path: FieldPath,
+  readTarget = normalTarget,
+): Reader {
   const { field = 'extra' } = path;
   const withholds = withheldReader(table, path);
   const stored = field === 'timestamp' ? undefined : codeReader(table, field, path);
@@ -95,7 +104,7 @@ export function pathReader({ table, folding }: RuleContext, path: FieldPath): Re
     path,
     ...(field === 'timestamp'
       ? { code: () => 0, value: (row) => table.timestamp(row) }
-      : valueReader(table, field, path)),
+      : valueReader(table, field, path, readTarget)),
     holder(row): number {
       if (row === NONE || has(row)) return row;
       // A witness that only proposed the call knows nothing of how it ended.

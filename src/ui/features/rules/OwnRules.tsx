@@ -4,6 +4,7 @@ import { STARTER } from '../../../engine/checks/own/starter';
 import { useCaseQuery } from '../../queries/case';
 import { useView } from '../../state/view';
 import { Button } from '../../widgets/Button';
+import { usePaced } from '../events/use-paced';
 import { rulesService, setDraft, useRulesText } from './draft';
 import { Editor, goToLine } from './Editor';
 import { Matches } from './Matches';
@@ -25,15 +26,18 @@ function useAfterPause(text: string): string {
 export function OwnRules(): ReactNode {
   const { text, applied } = useRulesText();
   const profile = useView((view) => view.profile);
-  const settled = useAfterPause(text);
-  const { data, isPlaceholderData } = useCaseQuery(['rules', settled], () => rulesService.preview(settled));
+  const settled = usePaced(useAfterPause(text), 'rule preview');
+  const { data, isPlaceholderData } = useCaseQuery(['rule preview', settled], () =>
+    rulesService.preview(settled),
+  );
   const problems = settled === text && !isPlaceholderData ? data?.problems : undefined;
   const view = useRef<EditorView>(null);
   const isBlank = text.trim() === '';
   return (
     <div className="own-rules">
       <Editor text={text} problems={problems} view={view} />
-      <div className="scroll">
+      <div className="scroll" aria-busy={!problems}>
+        {!problems && !isBlank && <span className="tag rules-busy">Counting…</span>}
         {profile !== 'auto' && !isBlank && (
           <p className="callout">
             Hypotheses, hosts and budgets run under Auto alone. These counts are Auto's.

@@ -41,6 +41,13 @@ export function hex32(value: number): string {
   return HEX[value >>> 24] + HEX[(value >>> 16) & 255] + HEX[(value >>> 8) & 255] + HEX[value & 255];
 }
 
+const SLOTS_PER_CODE = 1.5;
+
+/** Filled, because a page that is first read and then written costs two faults. */
+function emptySlots(codes: number): Int32Array {
+  return new Int32Array(2 ** Math.ceil(Math.log2(codes * SLOTS_PER_CODE))).fill(0);
+}
+
 /**
  * Interned UTF-8 strings. Equal strings get equal codes, whichever field holds them, so linking and comparing
  * events is integer work. Strings stay as bytes until one is shown.
@@ -53,7 +60,7 @@ export class Dictionary {
   starts: Int32Array;
   hashes: Int32Array;
   private view: DataView;
-  /** Open addressing over pairs of hash and code, which share a cache line. */
+  /** Open addressing. A slot's low bits are a code, and the bits that codes do not need are those of its hash. */
   private slots: Int32Array;
 
   constructor(strings = 256, bytes = strings * 32) {
@@ -61,7 +68,7 @@ export class Dictionary {
     this.view = new DataView(this.pool.buffer);
     this.starts = new Int32Array(strings + 2);
     this.hashes = new Int32Array(strings + 2);
-    this.slots = new Int32Array(2 * 2 ** Math.ceil(Math.log2(strings * 1.5)));
+    this.slots = emptySlots(strings + 2);
     for (const word of WORDS) this.intern(word);
   }
 
@@ -76,8 +83,8 @@ export class Dictionary {
   /** `view` must be readable for `SLACK` bytes past `end`. */
   internBytes(view: DataView, start: number, end: number, hash = hashBytes(view, start, end, 0)): number {
     const slot = this.probe(view, start, end, hash);
-    const known = this.slots[slot + 1];
-    if (known !== 0) return known;
+    const mask = this.slots.length - 1;
+    if (this.slots[slot] !== 0) return this.slots[slot] & mask;
 
     const code = this.size++;
     const from = this.starts[code];
@@ -89,8 +96,7 @@ export class Dictionary {
     }
     this.starts[code + 1] = from + length;
     this.hashes[code] = hash;
-    this.slots[slot] = hash;
-    this.slots[slot + 1] = code;
+    this.slots[slot] = (hash & ~mask) | code;
     if (code + 3 > this.starts.length) this.growCodes(code * 2);
     return code;
   }
@@ -105,7 +111,8 @@ export class Dictionary {
   find(text: string): number {
     const start = this.starts[this.size];
     const end = this.stage(text);
-    return this.slots[this.probe(this.view, start, end, hashBytes(this.view, start, end, 0)) + 1];
+    const slot = this.probe(this.view, start, end, hashBytes(this.view, start, end, 0));
+    return this.slots[slot] & (this.slots.length - 1);
   }
 
   text(code: number): string {
@@ -146,7 +153,7 @@ export class Dictionary {
       // Touching a block's slots first lets their cache misses overlap.
       const { slots } = this;
       for (let code = block; code < end; code++)
-        codes[code] = slots[(hashes[code] << 1) & (slots.length - 1)];
+        codes[code] = slots[hashes[code] & (slots.length - 1)];
       for (let code = block; code < end; code++) {
         codes[code] = this.internBytes(view, starts[code], starts[code + 1], hashes[code]);
       }
@@ -177,10 +184,10 @@ export class Dictionary {
     const { slots, starts, view: own } = this;
     const mask = slots.length - 1;
     const length = end - start;
-    for (let slot = (hash << 1) & mask; ; slot = (slot + 2) & mask) {
-      const code = slots[slot + 1];
-      if (code === 0) return slot;
-      if (slots[slot] !== hash) continue;
+    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
+      if (slots[slot] === 0) return slot;
+      if (((slots[slot] ^ hash) & ~mask) !== 0) continue;
+      const code = slots[slot] & mask;
       const from = starts[code];
       if (starts[code + 1] - from !== length) continue;
       let at = 0;
@@ -205,16 +212,14 @@ export class Dictionary {
   private growCodes(capacity: number): void {
     this.starts = grown(this.starts, capacity);
     this.hashes = grown(this.hashes, capacity);
-    if (capacity * 3 <= this.slots.length) return;
-    const old = this.slots;
-    const slots = new Int32Array(2 * 2 ** Math.ceil(Math.log2(capacity * 1.5)));
+    if (capacity * SLOTS_PER_CODE <= this.slots.length) return;
+    const { hashes } = this;
+    const slots = emptySlots(capacity);
     const mask = slots.length - 1;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue;
-      let slot = (old[from] << 1) & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[from];
-      slots[slot + 1] = old[from + 1];
+    for (let code = 1; code < this.size; code++) {
+      let slot = hashes[code] & mask;
+      while (slots[slot] !== 0) slot = (slot + 1) & mask;
+      slots[slot] = (hashes[code] & ~mask) | code;
     }
     this.slots = slots;
   }

@@ -76,6 +76,7 @@ export function LinkActions({ event, link }: SlotProps['linkActions']): ReactNod
           </Button>
         )}
         <span className="grow" />
+        <span className="muted">This link</span>
         <AnnotateButtons subject={subject} />
       </div>
       <NotesAndTags annotation={useAnnotation(subject)} />

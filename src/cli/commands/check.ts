@@ -34,6 +34,9 @@ Exit codes:
     .action(async (files: string[], options: Options) => {
       const workspace = await openCase(files, options);
       const analysis = workspace.analysis(options.profile);
+      if (options.profile !== 'auto' && analysis.assumptions.rules?.length) {
+        throw new Error('own rules need --profile auto: P0 to P3 run only the six rules of the experiment');
+      }
       if (options.format === 'json' || options.format === 'sarif') await workspace.evidence.hash();
       if (options.format !== 'text') warnOfProblems(analysis.recorded.sources);
       process.exitCode = gate(summarise(analysis)).code;

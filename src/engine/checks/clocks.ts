@@ -94,7 +94,8 @@ export class Clocks {
       // Within one imported log, the time of a line is when it was written and not when the step took place.
       if (format[row] && format[row] === format[cause] && component[row] === component[cause]) continue;
       if (format[row] && stage[row] === EFFECT && behind <= COARSE_CLOCK_MS) continue;
-      if (format[row] && format[cause] && links.basis(row) === 'call') continue;
+      // A span or a proposal opens before the gate that it waits for.
+      if (format[row] && links.basis(row) === 'call') continue;
       this.early[row] = 1;
       const skew = ensure(this.byPair, `${component[row]} ${component[cause]}`, () => ({
         component: table.text('component', row) ?? '',

@@ -1,6 +1,7 @@
-import type { JsonFormat, JsonReader } from '../../format';
+import type { JsonFormat } from '../../format';
+import { AgentHarReader } from '../agents/a2a/http';
 import { HAR_ENTRIES, harEntry, isHarEntry } from './carriers/har';
-import { isMcpExchange, McpOverHttp } from './http';
+import { isMcpExchange } from './http';
 import { WIRE_LIMITS } from './lines';
 
 /** Low, so that a reader of another protocol over HTTP can claim the file. */
@@ -22,15 +23,6 @@ export const mcpHar: JsonFormat = {
     if (entries.length === 0) return 0;
     return entries.some((record) => isMcpExchange(harEntry(record))) ? 0.9 : NO_MCP_SEEN;
   },
-  open(out): JsonReader {
-    const http = new McpOverHttp(out);
-    return {
-      read: (record) => http.read(harEntry(record), record),
-      finish(): void {
-        http.finish();
-        if (!http.hasSeenMcp)
-          out.notice({ sentence: 'This HAR capture holds no MCP traffic, so it gives no calls.' });
-      },
-    };
-  },
+  // A2A may start after the part of the file that detection sees.
+  open: (out) => new AgentHarReader(out),
 };

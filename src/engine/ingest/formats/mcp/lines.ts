@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import type { Location } from '../../../model/source';
 import { formatTime } from '../../../model/time';
@@ -27,7 +28,7 @@ const LOCAL_TIME = /^\d{4}-\d\d-\d\d[T ][\d:.,]+$/;
 
 const holdsMcp = ({ messages }: Unwrapped): boolean => messages.some(isMcp);
 
-class LineReader {
+export class LineReader {
   private readonly traffic: McpTraffic;
   private hasWarned = false;
 
@@ -39,11 +40,9 @@ class LineReader {
   }
 
   take(line: Unwrapped, at: Location): Ignored {
-    const envelope = { at, time: this.timeOf(line, at), from: line.from };
-    const route = { server: line.server, session: line.session };
     let ignored: Ignored = NOT_A_MESSAGE;
     for (const message of line.messages) {
-      const reason = this.traffic.receive(route, message, envelope);
+      const reason = this.receive(message, line, at);
       ignored &&= reason;
     }
     return ignored;
@@ -60,8 +59,13 @@ class LineReader {
     this.traffic.finish();
   }
 
+  protected receive(message: JsonObject, line: Unwrapped, at: Location): Ignored {
+    const route = { server: line.server, session: line.session };
+    return this.traffic.receive(route, message, { at, time: this.timeOf(line, at), from: line.from });
+  }
+
   /** A time with no zone costs the call its place on the timeline, and nothing more. */
-  private timeOf({ time }: Unwrapped, at: Location): Unwrapped['time'] {
+  protected timeOf({ time }: Unwrapped, at: Location): Unwrapped['time'] {
     if (typeof time !== 'string' || !LOCAL_TIME.test(time)) return time;
     if (this.hasWarned && !this.zone) return time;
     try {

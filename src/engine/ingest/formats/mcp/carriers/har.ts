@@ -17,6 +17,7 @@ export interface BodyItem {
 /** A request or a response of a HAR entry. */
 export class HttpMessage {
   private byName: Map<string, string> | undefined;
+  private parsed: BodyItem[] | undefined;
 
   constructor(
     private readonly headerList: unknown,
@@ -41,7 +42,12 @@ export class HttpMessage {
   }
 
   /** The values of a JSON body or an event stream. A batch gives one item for each member. */
-  items(): BodyItem[] {
+  items(): readonly BodyItem[] {
+    this.parsed ??= this.parse();
+    return this.parsed;
+  }
+
+  private parse(): BodyItem[] {
     const text = this.text();
     if (/^\s*[[{]/.test(text)) return members(text);
     return /^data:/m.test(text) ? sseEvents(text).flatMap(({ data, id }) => members(data, id)) : [];

@@ -8,15 +8,23 @@ export interface Unwrapped {
   readonly from?: Side;
   readonly server?: string;
   readonly session?: string;
+  /** The parties, where the line names them and not just their sides. */
+  readonly sender?: string;
+  readonly recipient?: string;
+  readonly url?: string;
+  readonly traceparent?: string;
 }
 
-type Role = 'time' | 'from' | 'server' | 'session';
+type Role = 'time' | 'from' | 'server' | 'session' | 'recipient' | 'url' | 'traceparent';
 
 const ROLES: readonly (readonly [Role, RegExp])[] = [
   ['time', /^(?:time|timestamp|ts|t|date|datetime|at|loggedat|timems|timestampms)$/],
-  ['from', /^(?:from|direction|dir|sender|source|src|side|origin)$/],
+  ['from', /^(?:from|direction|dir|sender|source|src|side|origin|caller|(?:from|source)agent)$/],
   ['server', /^(?:mcp)?(?:server|servername|serverid|upstream)$/],
   ['session', /^(?:mcp)?(?:session|connection|conn)(?:id)?$/],
+  ['recipient', /^(?:to|recipient|receiver|dst|dest|destination|callee|peer|(?:to|target|remote)agent)$/],
+  ['url', /^(?:url|uri|endpoint|agenturl)$/],
+  ['traceparent', /^traceparent$/],
 ];
 const DEEPEST = 3;
 const roles = new Map<string, Role | undefined>();
@@ -32,6 +40,9 @@ function roleOf(key: string): Role | undefined {
 
 const FROM_CLIENT = /^(?:from.?)?(?:client|host|c)(?:\W*(?:_?to_?|2|>|→)\W*(?:server|s))?$/i;
 const FROM_SERVER = /^(?:from.?)?(?:server|s)(?:\W*(?:_?to_?|2|>|→)\W*(?:client|host|c))?$/i;
+
+const DIRECTION_KEY = /^(?:dir|direction|side)$/i;
+const DIRECTION = /^(?:in|out|(?:in|out)bound|std(?:in|out)|send|sent|recv|received?|request|response)$/i;
 
 /** Words such as "in" and "send" depend on where the logger stood, so they name no side. */
 function sideOf(text: string): Side | undefined {
@@ -58,10 +69,14 @@ export function unwrapRecord(record: JsonObject): Unwrapped {
     const text = role && asText(value);
     if (!role || !text) continue;
     if (role === 'time') found.time ??= value as string | number;
-    // One record with a request and its answer has no one sender.
-    else if (role === 'from') found.from ??= messages.length === 1 ? sideOf(text) : undefined;
-    else found[role] ??= text;
+    else if (role === 'from') {
+      const side = sideOf(text);
+      // One record with a request and its answer has no one side.
+      if (messages.length === 1) found.from ??= side;
+      if (!side && !DIRECTION_KEY.test(key) && !DIRECTION.test(text)) found.sender ??= text;
+    } else if (role !== 'recipient' || !sideOf(text)) found[role] ??= text;
   }
+  if (isObject(record.headers)) found.traceparent ??= asText(record.headers.traceparent);
   return found;
 }
 

@@ -4,7 +4,7 @@ import type { Location } from '../../../../model/source';
 import { type CallFields, describeCall } from '../../../calls/describe';
 import type { ImportedEvent } from '../../../format';
 import { resultText } from './content';
-import { type Envelope, type Exchange, locationOf, META } from './message';
+import { type Envelope, type Exchange, locationOf, META, traceOf } from './message';
 
 export type McpRule =
   | 'mcp-tool-changed'
@@ -25,7 +25,6 @@ export interface Input {
   answer?: string;
 }
 
-const TRACEPARENT = /^[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-[\da-f]{2}/;
 /** Errors with which a server turns a request away before any tool sees it. */
 const NOT_STARTED = new Set([-32700, -32600, -32601, -32602, -32020, -32021, -32022, -32042]);
 /** A closed connection and a timeout, which clients and proxies raise in the server's place. */
@@ -109,12 +108,11 @@ export class Call {
     this.refusal = this.output = this.endedAt = this.errorCode = undefined;
     // A host reads a resource through a tool of its own, whose name and arguments are not these.
     if (fields.operation !== 'resources/read') this.callId ??= asText(meta[META.callId]);
-    const traceparent = asText(meta.traceparent) ?? exchange?.traceparent;
-    const trace = traceparent && TRACEPARENT.exec(traceparent.toLowerCase());
-    if (!trace || (this.traceId ?? trace[1]) !== trace[1]) return;
-    this.traceId = trace[1];
+    const trace = traceOf(asText(meta.traceparent) ?? exchange?.traceparent);
+    if (!trace || (this.traceId ?? trace[0]) !== trace[0]) return;
+    this.traceId = trace[0];
     this.spans ??= [];
-    if (!this.spans.includes(trace[2]) && this.spans.length < MOST_RELATED) this.spans.push(trace[2]);
+    if (!this.spans.includes(trace[1]) && this.spans.length < MOST_RELATED) this.spans.push(trace[1]);
   }
 
   cite(at: Location): void {

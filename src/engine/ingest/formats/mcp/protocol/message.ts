@@ -81,3 +81,11 @@ export function isClientAnswer({ result }: JsonObject, isAsked: boolean): boolea
 
 /** A copy that does not keep the record's parsed value alive. */
 export const locationOf = ({ line, offset, length }: Location): Location => ({ line, offset, length });
+
+const TRACEPARENT = /^[\da-f]{2}-(?!0{32})([\da-f]{32})-(?!0{16})([\da-f]{16})-[\da-f]{2}/;
+
+/** The ids in a W3C `traceparent`. */
+export function traceOf(traceparent: string | undefined): [trace: string, span: string] | undefined {
+  const ids = traceparent && TRACEPARENT.exec(traceparent.toLowerCase());
+  return ids ? [ids[1], ids[2]] : undefined;
+}

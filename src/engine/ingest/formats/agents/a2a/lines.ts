@@ -1,0 +1,152 @@
+import { ensure } from '../../../../model/arrays';
+import { asObject, asText, isObject, type JsonObject } from '../../../../model/json';
+import type { Location } from '../../../../model/source';
+import type { Ignored, JsonFormat, JsonReader, Output, TextFormat, TextReader } from '../../../format';
+import { type Unwrapped, unwrapRecord, unwrapText } from '../../mcp/carriers/wrappers';
+import { LineReader } from '../../mcp/lines';
+import { idKey, locationOf, traceOf } from '../../mcp/protocol/message';
+import { agentName, isCard, operationOf, replyOf } from './dialects';
+import { A2A_INFO } from './info';
+import { A2aTraffic, type Asked } from './traffic';
+
+/** Clients count their ids from 1, so several requests may be open under one. */
+const MOST_UNDER_ONE_ID = 64;
+
+interface Open extends Asked {
+  readonly line: Pick<Unwrapped, 'sender' | 'recipient' | 'server' | 'url' | 'session'>;
+}
+
+function isA2a({ method, params, result }: JsonObject): boolean {
+  return method === undefined
+    ? replyOf(result) !== undefined
+    : operationOf(method, asObject(params)) !== undefined;
+}
+
+const cardIn = (record: JsonObject): JsonObject | undefined =>
+  isCard(record)
+    ? record
+    : Object.values(record)
+        .flatMap((value) => [value, asObject(value).body])
+        .find(isCard);
+
+/** Whether nothing on an answer's line contradicts the request's. Loggers may or may not swap the parties. */
+function fits({ line: asked }: Open, line: Unwrapped): boolean {
+  const agree = (a: string | undefined, b: string | undefined): boolean => !a || !b || a === b;
+  const isSwapped = agree(asked.sender, line.recipient) && agree(asked.recipient, line.sender);
+  const isKept = agree(asked.sender, line.sender) && agree(asked.recipient, line.recipient);
+  return (
+    (isSwapped || isKept) &&
+    agree(asked.server, line.server) &&
+    agree(asked.url, line.url) &&
+    agree(asked.session, line.session)
+  );
+}
+
+/** Reads the A2A messages of a log, and leaves the others to the reader of MCP. */
+class A2aLineReader extends LineReader {
+  private readonly a2a: A2aTraffic;
+  private readonly open = new Map<string | undefined, Open[]>();
+  private readonly names = new Map<string, string>();
+
+  constructor(out: Output, zone: string | undefined) {
+    super(out, zone);
+    this.a2a = new A2aTraffic(out);
+  }
+
+  record(value: JsonObject, at: Location): Ignored {
+    const line = unwrapRecord(value);
+    const card = line.messages.length === 0 ? cardIn(value) : undefined;
+    if (!card) return this.take(line, at);
+    const origin = card === value ? undefined : this.name(line.url ?? line.server ?? line.sender);
+    this.a2a.cards.take(card, origin, locationOf(at));
+    return undefined;
+  }
+
+  override finish(): void {
+    super.finish();
+    this.a2a.finish();
+  }
+
+  protected override receive(message: JsonObject, line: Unwrapped, record: Location): Ignored {
+    const [at, time] = [locationOf(record), this.timeOf(line, record)];
+    const id = idKey(message.id);
+    if (message.method !== undefined) {
+      const params = asObject(message.params);
+      const operation = operationOf(message.method, params);
+      if (!operation) return super.receive(message, line, record);
+      const { sender, recipient, server, url, session } = line;
+      const address = this.name(url);
+      const agent = this.name(recipient ?? server) ?? address;
+      const trace = traceOf(line.traceparent ?? asText(asObject(params.metadata).traceparent));
+      const asked = this.a2a.request(operation, params, {
+        at,
+        time,
+        sender: this.name(sender),
+        agent,
+        address,
+        trace,
+      });
+      const waiting = ensure(this.open, id, () => []);
+      if (waiting.push({ ...asked, line: { sender, recipient, server, url, session } }) > MOST_UNDER_ONE_ID)
+        waiting.shift();
+      return undefined;
+    }
+
+    const waiting = this.open.get(id) ?? [];
+    const index = waiting.findLastIndex((open) => fits(open, line));
+    const asked: Open | undefined = waiting[index];
+    const reply = replyOf(message.result);
+    const isError = isObject(message.error);
+    const isOwn =
+      reply || (asked && (isError || asked.operation === 'webhook' || asked.operation === 'other'));
+    if (!isOwn) return super.receive(message, line, record);
+    if (isError) asked?.handoff?.fail(message.error, { at, time });
+    const ignored = isError ? undefined : this.a2a.result(asked, message.result, { at, time });
+    const goesOn = asked?.operation === 'stream' && asked.handoff?.isOpen && !reply?.isFinal;
+    if (asked && !goesOn) waiting.splice(index, 1);
+    if (waiting.length === 0) this.open.delete(id);
+    return ignored;
+  }
+
+  private name(address: string | undefined): string | undefined {
+    if (this.names.size > 1000) this.names.clear();
+    return address === undefined ? undefined : ensure(this.names, address, agentName);
+  }
+}
+
+export const a2aLines: JsonFormat = {
+  ...A2A_INFO,
+  id: 'a2a',
+  title: 'A2A messages as JSON lines, with AP2 mandates',
+  foundAt:
+    "A proxy's or an agent's log: JSON-RPC messages and agent cards, bare or under any key beside a time, a sender, a recipient or a URL. MCP messages among them are read too.",
+  framing: 'json',
+  detect(records): number {
+    if (records.some(({ value }) => 'jsonrpc' in value && isA2a(value))) return 0.92;
+    // Above wrapped MCP, which this reader takes as well, and below a format that knows its wrapper.
+    return records.some(({ value }) => isCard(value) || unwrapRecord(value).messages.some(isA2a)) ? 0.47 : 0;
+  },
+  open(out, { zone }): JsonReader {
+    const reader = new A2aLineReader(out, zone);
+    return {
+      read: (record) => reader.record(record.value, record),
+      stray: (record) => reader.text(record),
+      finish: () => reader.finish(),
+    };
+  },
+};
+
+export const a2aText: TextFormat = {
+  ...A2A_INFO,
+  id: 'a2a-text',
+  title: 'A2A messages in a text log',
+  foundAt:
+    'A debug log or a saved event stream in which each JSON-RPC message stands on one line, after any prefix.',
+  framing: 'text',
+  detect: (lines) =>
+    lines.some((line) => !/^\s*[{"]/.test(line) && unwrapText(line).messages.some(isA2a)) ? 0.42 : 0,
+  open(out, { zone }): TextReader {
+    const reader = new A2aLineReader(out, zone);
+    return { read: (record) => reader.text(record), finish: () => reader.finish() };
+  },
+};

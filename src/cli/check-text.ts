@@ -4,9 +4,9 @@ import { HAS_LEAD } from '../engine/checks/judge';
 import { clip, counted, formatCount, visible } from '../engine/model/text';
 import { formatDuration } from '../engine/model/time';
 import { FAULTS } from '../engine/model/words';
+import { type Censor, credentialCensor } from '../engine/report/redact/censor';
 import { gaps } from '../engine/views/answers/gaps';
 import { chainClaims, type Statement } from '../engine/views/claims';
-import { chainTitle } from '../engine/views/labels';
 import { gate, statusLine } from '../engine/views/status';
 import { type Summary, summarise } from '../engine/views/summary';
 import { problemLines } from './open-case';
@@ -26,6 +26,7 @@ function section(title: string, lines: readonly string[]): string[] {
 /** Lists the first chains that pass a test, and says how many more there are. */
 function listed(
   analysis: Analysis,
+  censor: Censor,
   total: number,
   most: number,
   test: (chain: number) => unknown,
@@ -34,7 +35,12 @@ function listed(
   if (total === 0) return [];
   const chains = analysis.inOrder(Array.from(analysis.judgement.verdicts.keys()).filter(test)).slice(0, most);
   const more = total > most ? [`… and ${formatCount(total - most)} more; --format json lists them all`] : [];
-  return [...chains.flatMap((chain) => [clip(chainTitle(analysis, chain), 160), ...lines(chain)]), ...more];
+  const entry = (chain: number): string[] => {
+    // The claims come first, since they may show that a word of the title is a secret.
+    const claims = lines(chain);
+    return [clip(censor.title(chain), 160), ...claims];
+  };
+  return [...chains.flatMap(entry), ...more];
 }
 
 /** Said once for the case, not once for each call. */
@@ -69,6 +75,8 @@ function faults({ faults, skews }: Summary): string[] {
 export function checkText(analysis: Analysis): string[] {
   const summary = summarise(analysis);
   const { violatedAt, flags } = analysis.judgement;
+  const censor = credentialCensor(analysis);
+  const masked = (lines: readonly string[]): string[] => lines.map((line) => censor.text(line));
   const { code, reasons } = gate(summary);
   const sources = summary.sources.flatMap(({ name, format, records, used, rejected, events, notices }) => [
     `  ${name}: ${format}, ${counted(records, 'record')} (${formatCount(used)} used, ${formatCount(records - used - rejected)} ignored, ${formatCount(rejected)} rejected), ${counted(events, 'event')}`,
@@ -78,31 +86,37 @@ export function checkText(analysis: Analysis): string[] {
   ]);
   const violations = listed(
     analysis,
+    censor,
     summary.violated,
     LISTED_VIOLATIONS,
     (chain) => violatedAt[chain],
     (chain) =>
       chainClaims(analysis, chain, ['finding']).findings.flatMap((finding) =>
-        statementLines(finding, finding.stage),
+        statementLines(censor.statement(finding), finding.stage),
       ),
   );
   const leads = listed(
     analysis,
+    censor,
     summary.withLeads,
     LISTED_LEADS,
     (chain) => flags[chain] & HAS_LEAD,
-    (chain) => chainClaims(analysis, chain, ['lead']).leads.flatMap((lead) => statementLines(lead)),
+    (chain) =>
+      chainClaims(analysis, chain, ['lead']).leads.flatMap((lead) => statementLines(censor.statement(lead))),
   );
   const outcome = { 0: 'Passed: every chain is verified and complete', 1: 'Failed', 3: 'Quarantined' }[code];
   return [
-    ...section('SOURCES', sources),
+    ...section('SOURCES', masked(sources)),
     ...section(
       'NOT READ',
-      problemLines(summary.sources).map((line) => `  ${line}`),
+      masked(problemLines(summary.sources)).map((line) => `  ${line}`),
     ),
     ...section('VIOLATED', violations),
-    ...section('MISSING EVIDENCE (neither a pass nor an accusation)', missingEvidence(analysis, summary)),
-    ...section('TELEMETRY FAULTS', faults(summary)),
+    ...section(
+      'MISSING EVIDENCE (neither a pass nor an accusation)',
+      masked(missingEvidence(analysis, summary)),
+    ),
+    ...section('TELEMETRY FAULTS', masked(faults(summary))),
     ...section('LEADS (they prove nothing)', leads),
     `${statusLine(summary)} · ${formatCount(summary.verified)} verified (profile ${summary.profile})`,
     `${[outcome, reasons.join(', ')].filter(Boolean).join(': ')}.`,

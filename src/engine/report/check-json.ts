@@ -4,6 +4,7 @@ import { BLOCKED, COMPLETE, HAS_LEAD, RESTS_ON_ANALYST, stagesIn } from '../chec
 import { byStage } from '../views/chain';
 import { chainClaims, type Statement } from '../views/claims';
 import { summarise } from '../views/summary';
+import { type Censor, credentialCensor } from './redact/censor';
 
 function statementJson({ events, ...statement }: Statement): object {
   return {
@@ -12,7 +13,7 @@ function statementJson({ events, ...statement }: Statement): object {
   };
 }
 
-function chainJson(analysis: Analysis, chain: number): object {
+function chainJson(analysis: Analysis, censor: Censor, chain: number): object {
   const { judgement, chains, recorded } = analysis;
   const flags = judgement.flags[chain];
   const hasClaims = judgement.violatedAt[chain] !== 0 || flags & HAS_LEAD;
@@ -27,13 +28,13 @@ function chainJson(analysis: Analysis, chain: number): object {
       chains
         .members(stage)
         .all(chain)
-        .map((row) => recorded.eventId(row)),
+        .map((row) => censor.value(recorded.eventId(row), 'id')),
     ),
-    findings: claims?.findings.map(statementJson) ?? [],
+    findings: claims?.findings.map((claim) => statementJson(censor.statement(claim))) ?? [],
     cannot_tell: judgement.unsureRules(chain),
     missing: stagesIn(judgement.missing[chain]),
     faults: faultsIn(judgement.faults[chain]),
-    leads: claims?.leads.map(statementJson) ?? [],
+    leads: claims?.leads.map((claim) => statementJson(censor.statement(claim))) ?? [],
   };
 }
 
@@ -48,27 +49,34 @@ export function* checkJson(analysis: Analysis): Generator<string> {
     withLeads,
     ...counts
   } = summarise(analysis);
+  const censor = credentialCensor(analysis);
   const head = {
     version: 1,
     profile,
     sources: sources.map(
       ({ name, sha256, format, records, events, rejected, used, ignored, error, problems, notices }) => ({
-        ...{ name, sha256, format, records, events, rejected, used, ignored, error },
-        problems: problems.map(({ line, cause }) => ({ line, cause })),
-        notices: notices.map(({ rule, sentence, at }) => ({ rule, sentence, line: at?.line })),
+        ...{ name: censor.file(name), sha256, format, records, events, rejected, used },
+        ignored: Object.fromEntries(Object.entries(ignored).map(([why, count]) => [censor.text(why), count])),
+        error: error && censor.text(error),
+        problems: problems.map(({ line, cause }) => ({ line, cause: censor.text(cause) })),
+        notices: notices.map(({ rule, sentence, at }) => ({
+          rule,
+          sentence: censor.text(sentence),
+          line: at?.line,
+        })),
       }),
     ),
     summary: { ...counts, with_leads: withLeads, unclaimed_effects: unclaimedEffects },
     clock_offsets: skews.map(({ component, against, leastOffsetMs }) => ({
-      component,
-      against,
+      component: censor.text(component),
+      against: censor.text(against),
       least_offset_ms: leastOffsetMs,
     })),
   };
   yield `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "chains": [`;
   let separator = '\n';
   for (const chain of analysis.ordered()) {
-    yield `${separator}    ${JSON.stringify(chainJson(analysis, chain))}`;
+    yield `${separator}    ${JSON.stringify(chainJson(analysis, censor, chain))}`;
     separator = ',\n';
   }
   yield '\n  ]\n}\n';

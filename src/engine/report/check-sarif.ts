@@ -3,6 +3,7 @@ import type { SourceRef } from '../model/source';
 import { VERSION } from '../version';
 import { chainClaims } from '../views/claims';
 import { quarantineReason } from './quarantine';
+import { type Censor, credentialCensor } from './redact/censor';
 
 const GATE_RULES = [
   { id: 'missing-evidence', shortDescription: { text: 'A chain is unverifiable or incomplete' } },
@@ -20,24 +21,21 @@ function message(text: string): object {
   return { text: text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') };
 }
 
-function* results(analysis: Analysis): Generator<object> {
+function* results(analysis: Analysis, censor: Censor): Generator<object> {
   for (const { name: file, error, problems } of analysis.recorded.sources) {
     for (const { line, cause } of [...(error ? [{ line: 1, cause: error }] : []), ...problems]) {
       yield {
         ruleId: 'unread-input',
         level: 'warning',
-        message: message(cause),
-        locations: [location({ file, line })],
+        message: message(censor.text(cause)),
+        locations: [location({ file: censor.file(file), line })],
       };
     }
   }
   for (const chain of analysis.ordered()) {
     if (analysis.verdict(chain) === 'violated') {
-      for (const { id, rule, sentence, events, stage, field, expected, actual } of chainClaims(
-        analysis,
-        chain,
-        ['finding'],
-      ).findings) {
+      for (const finding of chainClaims(analysis, chain, ['finding']).findings) {
+        const { id, rule, sentence, events, stage, field, expected, actual } = censor.statement(finding);
         yield {
           ruleId: rule,
           level: 'error',
@@ -52,7 +50,8 @@ function* results(analysis: Analysis): Generator<object> {
     }
     const reason = quarantineReason(analysis, chain);
     if (!reason) continue;
-    const locations = [location(analysis.recorded.ref(analysis.chains.anchor(chain)))];
+    const { file, line } = analysis.recorded.ref(analysis.chains.anchor(chain));
+    const locations = [location({ file: censor.file(file), line })];
     yield { ruleId: 'missing-evidence', level: 'warning', message: message(reason), locations };
   }
 }
@@ -67,16 +66,17 @@ export function* checkSarif(analysis: Analysis): Generator<string> {
       fullDescription: { text: `Violated when ${when}.` },
       properties: { tags: Object.entries(threat).map(([taxonomy, tag]) => `${taxonomy}/${tag}`) },
     }));
+  const censor = credentialCensor(analysis);
   const run = {
     tool: { driver: { name: 'Tracebind', version: VERSION, rules: [...rules, ...GATE_RULES] } },
     artifacts: analysis.recorded.sources.map(({ name, sha256 }) => ({
-      location: { uri: uri(name) },
+      location: { uri: uri(censor.file(name)) },
       hashes: { 'sha-256': sha256 },
     })),
   };
   yield `{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[${JSON.stringify(run).slice(0, -1)},"results":[`;
   let separator = '\n';
-  for (const result of results(analysis)) {
+  for (const result of results(analysis, censor)) {
     yield separator + JSON.stringify(result);
     separator = ',\n';
   }

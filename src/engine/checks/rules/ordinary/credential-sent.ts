@@ -1,3 +1,5 @@
+import { TOKEN } from '../../../model/credentials';
+import type { EventTable } from '../../../model/table';
 import { quote } from '../../../model/text';
 import { TOOL, WORD } from '../../../model/words';
 import { runReader } from '../../chain-view';
@@ -10,8 +12,6 @@ const ASKS_FOR_SECRET = /secret|credential|password|vault|token|api.?key|get.?en
 /** A key that a program is told to authenticate with stays on the machine. */
 const AUTHENTICATES =
   /(?:\bsource|(?:^|[;&] *)\.|-i|--(?:key|cert|cacert|env-file|kubeconfig|netrc-file|exclude))[ =]\S+/g;
-const TOKEN =
-  /\b(?:(?:AKIA|ASIA)[A-Z\d]{16}|(?:gh[pousr]_|github_pat_|glpat-|xox[abps]-|sk-|[sr]k_live_|AIza|npm_)[\w-]{16,200})/g;
 const ASSIGNMENT =
   /(?:secret|token|passw(?:or)?d|api.?key|access.?key|private.?key|_key|auth)\w{0,20}["']? ?[=:] ?["']?([^\s"',]{8,400})|:\/\/[\w.-]{1,64}:([^\s@/]{8,200})@/gi;
 const KEY_LINE = /^[A-Za-z\d+/]{60,80}$/gm;
@@ -67,6 +67,24 @@ function goesHome(text: string, { owner }: Secret): boolean {
   );
   const names = owner.split(/[^a-z\d]+/);
   return services.length > 0 && services.every((service) => service === '' || names.includes(service));
+}
+
+/** Whether a call asks a service for a secret, going by the name of its tool. */
+function asksForSecret(table: EventTable, row: number): boolean {
+  const kind = table.column('target_kind')[row];
+  return (
+    kind !== WORD.command && kind !== WORD.file && ASKS_FOR_SECRET.test(table.text('operation', row) ?? '')
+  );
+}
+
+/** The calls whose recorded result is likely to hold credentials. */
+export function credentialReads(table: EventTable): number[] {
+  const rows: number[] = [];
+  const output = table.rows.columns.output;
+  for (let row = 0; output && row < table.size; row++)
+    if (output[row] && (STORE.test(table.text('target', row) ?? '') || asksForSecret(table, row)))
+      rows.push(row);
+  return rows;
 }
 
 export const credentialSent: Rule = conversationLead(
@@ -144,9 +162,7 @@ export const credentialSent: Rule = conversationLead(
           isCommand &&
           /(?:> ?|\btar \S*f |\bzip (?:-r )?|\bcp \S+ )([\w./~-]{3,})/.exec(target)?.[1];
         if (copy && !copy.startsWith('/dev/') && !STORE.test(copy)) copies.set(copy, row);
-        const isStore =
-          store !== null ||
-          (!isCommand && kind[row] !== WORD.file && ASKS_FOR_SECRET.test(table.text('operation', row) ?? ''));
+        const isStore = store !== null || asksForSecret(table, row);
         if (!isStore && !sendsToken) continue;
         for (const [run, owner] of secretsIn(plainText(table, 'output', row), isStore))
           if (!secrets.has(run)) secrets.set(run, { source: row, owner });

@@ -1,7 +1,9 @@
+import { adoptHashes } from '../engine/case/case-file';
 import { InputError } from '../engine/model/limits';
 import type { Source } from '../engine/model/source';
 import { counted, visible } from '../engine/model/text';
 import { Workspace } from '../engine/workspace';
+import { takeCaseFile } from './case-input';
 import { archiveHost, cutOf } from './cut';
 import { collectInputs, readText } from './inputs';
 import { nodeHost } from './node-host';
@@ -9,22 +11,36 @@ import type { EvidenceOptions } from './options';
 
 const LISTED_PROBLEMS = 10;
 
-/** Reads the files of a call. If none of them can be read, that is the call's error. */
-export async function openCase(paths: readonly string[], options: EvidenceOptions): Promise<Workspace> {
+/**
+ * Reads the files of a call. If none of them can be read, that is the call's error. A case file among them brings its
+ * evidence and casework; the options come before what it holds.
+ */
+export async function openCase(
+  paths: readonly string[],
+  options: EvidenceOptions & { readonly output?: string },
+): Promise<Workspace> {
   const cut = cutOf(options);
   const workspace = new Workspace(cut ? archiveHost : nodeHost);
   const { evidence } = workspace;
   const [mappings, keys] = await Promise.all(
     [options.mapping, options.key].map((files = []) => Promise.all(files.map(readText))),
   );
-  evidence.options = { mappings, keys, zone: options.zone };
-  const sources = await evidence.add(await collectInputs(paths), { cut });
+  const { saved, logs } = await takeCaseFile(await collectInputs(paths), paths, options.output);
+  const { work, evidence: exhibits = [] } = saved ?? {};
+  evidence.options = {
+    mappings: [...mappings, ...(work?.mappings ?? [])],
+    keys,
+    zone: options.zone ?? work?.zone,
+  };
+  const sources = await evidence.add([...exhibits, ...logs], { cut });
+  adoptHashes(evidence, exhibits);
+  const casework = work?.casework ?? workspace.casework;
   const isUnreadable = ({ error, records, size }: Source): boolean =>
     error !== undefined && records === 0 && size > 0;
   if (sources.length > 0 && sources.every(isUnreadable)) throw new Error(problemLines(sources).join('\n'));
-  const rules = options.rules === undefined ? workspace.casework.rules : await readText(options.rules);
+  const rules = options.rules === undefined ? casework.rules : await readText(options.rules);
   try {
-    workspace.adopt({ rules });
+    workspace.adopt({ ...casework, rules });
   } catch (error) {
     throw error instanceof InputError ? new Error(`${options.rules ?? 'rules'}:${error.message}`) : error;
   }

@@ -13,7 +13,7 @@ function firstPanel(kind: 'tabs' | 'drawers', summary: Summary): Panel | undefin
 }
 
 /** Opens a case on its most serious chain, and brings up the sources if some could not be read. */
-async function showFindings(isNewCase: boolean): Promise<void> {
+export async function showFindings(isNewCase: boolean): Promise<void> {
   const { profile } = useView.getState();
   const [summary, { rows }] = await Promise.all([
     chainService.summary(profile),
@@ -30,7 +30,7 @@ async function showFindings(isNewCase: boolean): Promise<void> {
 }
 
 /** The one way in for files, however they came. */
-export async function openInputs(given: readonly Input[]): Promise<void> {
+export async function openInputs(given: readonly Input[], areSamples = false): Promise<void> {
   try {
     if (useCase.getState().importing) {
       tell('An import is under way. Add these files when it has finished.');
@@ -41,7 +41,7 @@ export async function openInputs(given: readonly Input[]): Promise<void> {
     for (const { intercept } of FEATURES)
       if (intercept && inputs.length > 0) inputs = await intercept(inputs);
     const isNewCase = !useCase.getState().isOpen;
-    if (inputs.length > 0 && (await addEvidence(inputs))) await showFindings(isNewCase);
+    if (inputs.length > 0 && (await addEvidence(inputs, areSamples))) await showFindings(isNewCase);
   } catch (error) {
     tellFailure('open the files', error);
   }
@@ -95,13 +95,17 @@ async function fetched(url: string): Promise<Response> {
   return response;
 }
 
-/** Opens files from the page's own origin, given by name. */
-export async function openUrls(urls: readonly (readonly [string, string])[]): Promise<void> {
+/** Opens files from the page's own origin, given by name. Unless told otherwise, they are the product's samples. */
+export async function openUrls(
+  urls: readonly (readonly [string, string])[],
+  areSamples = true,
+): Promise<void> {
   try {
     await openInputs(
       await Promise.all(
         urls.map(async ([name, url]) => ({ name, handle: await (await fetched(url)).blob() })),
       ),
+      areSamples,
     );
   } catch (error) {
     tellFailure('fetch the files', error);
@@ -115,7 +119,10 @@ export async function openServedFiles(): Promise<void> {
   history.replaceState(history.state, '', location.pathname + location.hash);
   try {
     const names: string[] = await (await fetched(`files/${token}`)).json();
-    await openUrls(names.map((name, index) => [name, `files/${token}/${index}`]));
+    await openUrls(
+      names.map((name, index) => [name, `files/${token}/${index}`]),
+      false,
+    );
   } catch (error) {
     tellFailure('get the files from the command line', error);
   }

@@ -17,12 +17,15 @@ export interface CaseState {
   readonly revision: number;
   /** Grows when the files or the way that they are read change. */
   readonly evidenceRevision: number;
+  /** Whether all of its evidence is the product's own samples. */
+  readonly isSample: boolean;
   readonly importing?: Progress;
   readonly readOptions: ReadOptions;
 }
 
 export const useCase = create<CaseState>(() => ({
   isOpen: false,
+  isSample: false,
   generation: 0,
   revision: 0,
   evidenceRevision: 0,
@@ -50,7 +53,10 @@ export async function changeCase(change: Change, key: unknown = change): Promise
 }
 
 /** Adds files to the case. Returns the new sources, or nothing if the import was cancelled or failed. */
-export async function addEvidence(inputs: readonly Input[]): Promise<Source[] | undefined> {
+export async function addEvidence(
+  inputs: readonly Input[],
+  areSamples = false,
+): Promise<Source[] | undefined> {
   const { generation } = useCase.getState();
   const totalBytes = inputs.reduce((sum, { handle }) => sum + handle.size, 0);
   let isDone = false;
@@ -64,7 +70,10 @@ export async function addEvidence(inputs: readonly Input[]): Promise<Source[] | 
       return undefined;
     }
     record(add, add, true);
-    useCase.setState({ isOpen: true });
+    useCase.setState(({ isOpen, isSample }) => ({
+      isOpen: true,
+      isSample: areSamples && (isSample || !isOpen),
+    }));
     return sources;
   } catch (error) {
     tellFailure('import the files, so nothing was added', error);
@@ -75,7 +84,14 @@ export async function addEvidence(inputs: readonly Input[]): Promise<Source[] | 
   }
 }
 
+let importing = new AbortController();
+
+/** For the steps of an import that come before `addEvidence`. */
+export const importSignal = (): AbortSignal => importing.signal;
+
 export function cancelImport(): void {
+  importing.abort();
+  importing = new AbortController();
   void evidenceService.cancel();
 }
 
@@ -93,7 +109,22 @@ export async function setReadOptions(changes: ReadOptions, sourceIds: readonly n
   record(reread, reread, true);
 }
 
-export async function closeCase(): Promise<void> {
+let mayClose = async (): Promise<boolean> => true;
+
+/** Sets who is asked before a case is closed. */
+export function guardClosing(guard: typeof mayClose): void {
+  mayClose = guard;
+}
+
+/** Returns false if the analyst, asked about unsaved work, chose to keep the case open. */
+export async function closeCase(): Promise<boolean> {
+  if (!(await mayClose())) return false;
+  await discardCase();
+  return true;
+}
+
+/** Closes the case without asking. */
+export async function discardCase(): Promise<void> {
   journal.clear();
   useCase.setState(({ generation, revision }) => ({
     isOpen: false,

@@ -86,6 +86,24 @@ describe('a chain of a case', () => {
     expect([shown(0, 'F1'), shown(1, 'F1'), shown(1, 'F4'), shown(1)]).toEqual([['F1'], ['F1'], ['F4'], []]);
   });
 
+  it('is the same in a large case, of which only an excerpt is copied', () => {
+    const at = (index) => Date.UTC(2026, 0, 1) + index * 1000;
+    const caller = workflow('caller', { prompt: { origin: 'external' } }, at(0));
+    const called = workflow(
+      'a',
+      { prompt: { origin: 'agent_generated', parent_id: 'span-caller-tool' } },
+      at(2000),
+    );
+    const between = Array.from({ length: 1200 }, (_, index) =>
+      workflow(`${index}`, {}, at(index + 1)),
+    ).flat();
+    const [small, large] = [between.slice(-4), between].map((some) =>
+      ofCase([...caller, ...some, ...called], 'a-tool', 'F3'),
+    );
+    expect(verdicts(large)).toEqual(verdicts(small));
+    expect(large.panels.p3.finding.rule).toBe('source-authority');
+  });
+
   it('counts the events that it has no room for', () => {
     const events = workflow();
     const more = [1, 2, 3, 4].map((index) => ({ ...events[3], event_id: `e${index}`, span_id: `s${index}` }));

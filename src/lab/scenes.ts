@@ -7,6 +7,7 @@ import { type Fault, NONE, PROFILES, type Profile } from '../engine/model/words'
 import { byStage } from '../engine/views/chain';
 import { chainClaims } from '../engine/views/claims';
 import { chainTitle } from '../engine/views/labels';
+import { repeatRows } from './copy';
 import { type LedgerEntry, writeBatches } from './corpus';
 import { faultLabel } from './faults';
 import { type Injection, Injector } from './inject';
@@ -103,13 +104,35 @@ function faultyCopy(analysisOf: (profile: Profile) => Analysis, faults: readonly
   return lastCopy.get(sound) as FaultyCopy;
 }
 
-/** A chain of a case, as `auto` has it, between its neighbours in time. Faults go into a copy of the whole case. */
+/** How many chains to either side of the one shown a large case's copy holds. */
+const SURROUNDINGS = 500;
+
+/** A chain with those around it in time and those that handed off to it, as a case of its own. */
+function excerpt(sound: Analysis, chain: number): EventTable {
+  const { chains, linking, folding, recorded } = sound;
+  const ordered = sound.ordered();
+  const place = ordered.indexOf(chain);
+  const kept = new Set(ordered.slice(Math.max(0, place - SURROUNDINGS), place + SURROUNDINGS));
+  const isKept = new Uint8Array(recorded.size);
+  for (const member of kept) {
+    for (const row of chains.rows(member)) isKept[row] = 1;
+    const caller = linking.cause.parent[chains.prompts.first(member)] ?? NONE;
+    if (caller !== NONE) kept.add(chains.chainOf[caller]);
+  }
+  return repeatRows(recorded, (row) => isKept[folding.primaryOf(row)]).table;
+}
+
+/** A chain of a case, as `auto` has it, between its neighbours in time. Faults go into a copy. */
 export function caseScene(
-  analysisOf: (profile: Profile) => Analysis,
-  chain: number,
+  wholeCase: (profile: Profile) => Analysis,
+  chainInCase: number,
   faults: readonly Fault[],
 ): CaseScene {
+  const whole = wholeCase('auto');
+  const isLarge = whole.chains.count > 2 * SURROUNDINGS;
+  const analysisOf = isLarge ? analyser(excerpt(whole, chainInCase), whole.assumptions) : wholeCase;
   const sound = analysisOf('auto');
+  const chain = sound.chainOfKey(whole.chainId(chainInCase));
   const actions = [chain, ...neighbours(sound, chain)].map(
     (index): Action => byStage((stage) => sound.chains.members(stage).all(index)),
   );

@@ -36,8 +36,8 @@ export function faultFinder(context: RuleContext): (chain: ChainView, found: Fau
   };
   const inEvent = (row: number, found: FaultSink): void => {
     if (!anyRepeats || row === NONE) return;
-    const repeats = folding.behind(row, REPEAT);
-    if (repeats.length > 0) found('F5', repeats[0], row);
+    const repeat = folding.anyBehind(row, REPEAT);
+    if (repeat !== NONE) found('F5', repeat, row);
   };
 
   return ({ prompt, decision, tools, effects }, found) => {

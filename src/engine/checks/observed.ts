@@ -2,7 +2,6 @@ import { ensure, remembered } from '../model/arrays';
 import type { Observation } from '../model/contract';
 import type { EventTable } from '../model/table';
 import { visible } from '../model/text';
-import { REPEAT } from '../reconstruct/folding';
 import { recordsOf } from './chain-view';
 import type { Check, Claim, Rule, RuleInfo } from './rule';
 
@@ -33,12 +32,19 @@ export function observedRule(info: RuleInfo, { needsRun = false } = {}): Rule {
     prepare({ table, folding }): Check | undefined {
       const byRow = observationsByRule(table).get(info.id);
       if (!byRow) return undefined;
+      // Two copies of one record are one event, yet only one of them may have a broken signature.
+      const copies = new Map<number, Map<number, number>>();
+      const column = table.column('observations');
+      for (const row of byRow.keys())
+        ensure(
+          ensure(copies, folding.sameAs(row), () => new Map()),
+          column[row],
+          () => row,
+        );
       return (chain, say) => {
-        const records = recordsOf(chain, folding);
-        // Two copies of one record are one event, yet only one of them may have a broken signature.
-        if (folding.counts[REPEAT] > 0)
-          for (const row of [...records]) for (const copy of folding.behind(row, REPEAT)) records.push(copy);
-        for (const row of records) {
+        for (const row of recordsOf(chain, folding).flatMap((record) => [
+          ...(copies.get(record)?.values() ?? []),
+        ])) {
           for (const { answer, sentence, field, expected, actual } of byRow.get(row) ?? []) {
             const explain = (): Claim => ({
               sentence: visible(sentence),

@@ -152,8 +152,7 @@ export class Dictionary {
       const end = Math.min(block + 64, codes.length);
       // Touching a block's slots first lets their cache misses overlap.
       const { slots } = this;
-      for (let code = block; code < end; code++)
-        codes[code] = slots[hashes[code] & (slots.length - 1)];
+      for (let code = block; code < end; code++) codes[code] = slots[hashes[code] & (slots.length - 1)];
       for (let code = block; code < end; code++) {
         codes[code] = this.internBytes(view, starts[code], starts[code + 1], hashes[code]);
       }

@@ -7,6 +7,7 @@ import type { Source, SourceRef } from './source';
 import { formatTime, type Instant, parseTime, readTime } from './time';
 import { NONE, STAGES, type Stage } from './words';
 
+const RECENT = 1024;
 const NO_STRINGS: readonly string[] = [];
 
 /** The immutable events of a case. A row number names an event within one table. */
@@ -15,6 +16,11 @@ export class EventTable {
   readonly ms: Float64Array;
   readonly ns: Int32Array;
   private readonly zeros = once(() => new Int32Array(this.size));
+  private readonly usedFields = once(() =>
+    FIELD_NAMES.filter((name) => name === 'timestamp' || this.has(name)),
+  );
+  private readonly recentCodes = new Int32Array(RECENT);
+  private readonly recentTexts = new Array<string>(RECENT);
   private readonly lists = new Map<number, readonly string[]>();
 
   constructor(
@@ -46,7 +52,14 @@ export class EventTable {
 
   text(column: Column, row: number): string | undefined {
     const code = this.rows.columns[column]?.[row];
-    return code ? this.strings.text(code) : undefined;
+    if (!code) return undefined;
+    // Most columns repeat a few values, and decoding costs more than remembering.
+    const slot = code & (RECENT - 1);
+    if (this.recentCodes[slot] !== code) {
+      this.recentCodes[slot] = code;
+      this.recentTexts[slot] = this.strings.text(code);
+    }
+    return this.recentTexts[slot];
   }
 
   list(column: Column, row: number): readonly string[] {
@@ -94,7 +107,7 @@ export class EventTable {
   /** The event as contract JSON, unknown fields included. */
   event(row: number): ContractEvent {
     const event: Record<string, unknown> = { schema_version: '1' };
-    for (const name of FIELD_NAMES) {
+    for (const name of this.usedFields()) {
       const text = name === 'timestamp' ? this.timestamp(row) : this.text(name, row);
       if (text === undefined) continue;
       const { kind } = FIELDS[name];

@@ -20,7 +20,8 @@ export class Folding {
   /** How many rows there are of each kind. */
   readonly counts = [0, 0, 0, 0];
   private into: Int32Array | undefined;
-  private first: Int32Array | undefined;
+  /** For each kind, by row, the head of a list that `next` continues. */
+  private readonly first: (Int32Array | undefined)[] = [];
   private next: Int32Array | undefined;
 
   constructor(private readonly size: number) {
@@ -30,14 +31,15 @@ export class Folding {
 
   fold(row: number, into: number, kind: number): void {
     this.into ??= noRows(this.size);
-    this.first ??= noRows(this.size);
+    const first = this.first[kind] ?? noRows(this.size);
+    this.first[kind] = first;
     this.next ??= noRows(this.size);
     this.kind[row] = kind;
     this.counts[PRIMARY]--;
     this.counts[kind]++;
     this.into[row] = into;
-    this.next[row] = this.first[into];
-    this.first[into] = row;
+    this.next[row] = first[into];
+    first[into] = row;
   }
 
   /** For a repeat, the row that it repeats. For any other row, itself. */
@@ -51,13 +53,17 @@ export class Folding {
     return primary;
   }
 
-  /** The rows of one kind that were folded straight into this one. */
+  /** One of the rows of a kind that were folded straight into this one, or `NONE`. */
+  anyBehind(row: number, kind: number): number {
+    return this.first[kind]?.[row] ?? NONE;
+  }
+
+  /** All of them. */
   behind(row: number, kind: number): readonly number[] {
-    const { first, next } = this;
-    if (!first || !next || first[row] === NONE) return NO_ROWS;
+    const { next } = this;
+    if (!next || this.anyBehind(row, kind) === NONE) return NO_ROWS;
     const rows: number[] = [];
-    for (let other = first[row]; other !== NONE; other = next[other])
-      if (this.kind[other] === kind) rows.push(other);
+    for (let other = this.anyBehind(row, kind); other !== NONE; other = next[other]) rows.push(other);
     return rows.reverse();
   }
 

@@ -39,21 +39,29 @@ export function foldRepeats(table: EventTable, folding: Folding): void {
   for (const rows of suspects.values()) foldSuspects(table, rows, folding);
 }
 
-function foldSuspects(table: EventTable, rows: readonly number[], folding: Folding): void {
+/** Folds the copies of one event. The version that stands for the rest is chosen by content, not by file order. */
+function foldCopies(table: EventTable, rows: readonly number[], folding: Folding): number[] {
+  if (rows.length === 1) return [rows[0]];
   const distinct = new Map<string, number>();
   for (const row of rows) {
     const content = canonicalJson(Object.fromEntries(comparableFields(table.event(row))));
     const first = ensure(distinct, content, () => row);
     if (first !== row) folding.fold(row, first, REPEAT);
   }
-  if (distinct.size === 1) return;
-
-  // Ordered by content, so that the version that stands for the rest does not depend on file order.
   const versions = [...distinct].sort(([a], [b]) => compareText(a, b)).map(([, row]) => row);
-  const byIdentity = new Map<string, number>();
-  for (const row of versions) {
-    const primary = ensure(byIdentity, table.identity(row).join(), () => row);
-    if (primary !== row) folding.fold(row, primary, VERSION);
-    else folding.conflicts.set(row, versions[row === versions[0] ? 1 : 0]);
-  }
+  for (const row of versions.slice(1)) folding.fold(row, versions[0], VERSION);
+  return versions;
+}
+
+/** Rows with one event id are versions of one event or, if their identities differ, unrelated events. */
+function foldSuspects(table: EventTable, rows: readonly number[], folding: Folding): void {
+  const byIdentity = new Map<string, number[]>();
+  for (const row of rows) ensure(byIdentity, table.identity(row).join(), () => []).push(row);
+  const events = [...byIdentity.values()]
+    .map((copies) => ({ key: table.key(copies[0]), versions: foldCopies(table, copies, folding) }))
+    .sort((a, b) => compareText(a.key, b.key));
+  events.forEach(({ versions: [primary, version] }, index) => {
+    const other = version ?? events[index === 0 ? 1 : 0]?.versions[0];
+    if (other !== undefined) folding.conflicts.set(primary, other);
+  });
 }

@@ -21,23 +21,32 @@ const CONFUSABLE =
   /[\p{Script=Cyrillic}\p{Script=Greek}\p{Script=Armenian}\p{Script=Cherokee}\u0131\u0251\u0261\u2010-\u2015\u2044\u2212\u2215]/u;
 const PRINTABLE_ASCII = /^[ -~]*$/;
 const MOST_EDITS = 24;
+const LONGEST_DIFF = 20_000;
+
+const isLowSurrogate = (text: string, at: number): boolean => text.charCodeAt(at) >> 10 === 0x37;
 
 /** Values that are much alike are compared by character. Others differ from their first to their last difference. */
 function compareRuns(text: string, against: string): Run[] {
-  const [own, other] = [[...text], [...against]];
+  const shorter = Math.min(text.length, against.length);
   let start = 0;
-  while (start < own.length && own[start] === other[start]) start++;
+  while (start < shorter && text.charCodeAt(start) === against.charCodeAt(start)) start++;
+  if (isLowSurrogate(text, start)) start = Math.max(0, start - 1);
   let end = 0;
-  while (end < Math.min(own.length, other.length) - start && own.at(-1 - end) === other.at(-1 - end)) end++;
-  const [middle, otherMiddle] = [own, other].map((all) => all.slice(start, all.length - end).join(''));
+  while (
+    end < shorter - start &&
+    text.charCodeAt(text.length - 1 - end) === against.charCodeAt(against.length - 1 - end)
+  )
+    end++;
+  if (isLowSurrogate(text, text.length - end)) end--;
+  const [middle, otherMiddle] = [text, against].map((all) => all.slice(start, all.length - end));
   const maxEditLength = Math.min(MOST_EDITS, (middle.length + otherMiddle.length) >> 2);
-  const changes = diffChars(otherMiddle, middle, { maxEditLength }) ?? [
-    { value: middle, added: true, removed: false },
-  ];
+  const changes = (middle.length < LONGEST_DIFF
+    ? diffChars(otherMiddle, middle, { maxEditLength })
+    : undefined) ?? [{ value: middle, added: true, removed: false }];
   return [
-    { text: own.slice(0, start).join(''), differs: false },
+    { text: text.slice(0, start), differs: false },
     ...changes.filter(({ removed }) => !removed).map(({ value, added }) => ({ text: value, differs: added })),
-    { text: own.slice(own.length - end).join(''), differs: false },
+    { text: text.slice(text.length - end), differs: false },
   ].filter((run) => run.text !== '');
 }
 

@@ -1,19 +1,9 @@
 import type { Data } from 'apache-arrow';
-import { ensure } from '../engine/model/arrays';
 import type { FieldKind } from '../engine/model/contract';
 import type { Dictionary } from '../engine/model/dictionary';
 import type { EventTable } from '../engine/model/table';
 import { type Instant, parseTime } from '../engine/model/time';
-import {
-  byteData,
-  flagData,
-  integerData,
-  internedData,
-  listData,
-  numberData,
-  textData,
-  timeData,
-} from './arrow';
+import { byteData, flagData, integerData, internedData, listData, numberData, timeData } from './arrow';
 import { listLiteral, literal } from './literal';
 
 /** A column of a view, and what is stored for it. `C` is a chunk of the table's rows. */
@@ -48,8 +38,15 @@ export function gather(items: Items, value: (item: number) => number): Int32Arra
   return values;
 }
 
-export function plain<C>(type: string, data: (chunk: C) => Data, storedType = type): SqlColumn<C> {
-  return { type, stored: { type: storedType, data } };
+/** The same for values that are in an array already, which spares a call for each. */
+export function pick(items: Items, values: Int32Array): Int32Array {
+  const picked = new Int32Array(items.length);
+  for (let index = 0; index < items.length; index++) picked[index] = values[items[index]];
+  return picked;
+}
+
+export function plain<C>(type: string, data: (chunk: C) => Data): SqlColumn<C> {
+  return { type, stored: { type, data } };
 }
 
 export const integers = (value: (item: number) => number): SqlColumn<Items> =>
@@ -60,9 +57,6 @@ export const flags = (test: (item: number) => unknown): SqlColumn<Items> =>
 
 export const times = (time: (item: number) => Instant | undefined): SqlColumn<Items> =>
   plain('TIMESTAMP', (items) => timeData(items.length, (index) => time(items[index])));
-
-export const texts = (text: (item: number) => string | undefined): SqlColumn<Items> =>
-  plain('VARCHAR', (items) => textData(Array.from(items, text)));
 
 /** A column with few distinct values takes a byte a row, and is grouped as quickly as a number. */
 export function coded(
@@ -88,7 +82,8 @@ export function nameLists<K>(
   const codes = new Int32Array(count);
   for (let item = 0; item < count; item++) {
     const key = keyOf(item);
-    codes[item] = codeOf.get(key) ?? ensure(codeOf, key, () => values.push(listLiteral(names(item))));
+    if (!codeOf.has(key)) codeOf.set(key, values.push(listLiteral(names(item))));
+    codes[item] = codeOf.get(key) as number;
   }
   return coded('VARCHAR[]', values, (item) => codes[item]);
 }
@@ -101,14 +96,17 @@ export const files = (table: EventTable, rowOf: (item: number) => number): SqlCo
   );
 
 /** The codes in use, if they are few and short. */
-function fewCodes({ size, starts }: Dictionary, codes: Int32Array): number[] | undefined {
-  const seen = new Uint8Array(size);
+function fewCodes({ starts }: Dictionary, codes: Int32Array): number[] | undefined {
+  const seen = new Set([0]);
   const few: number[] = [];
-  seen[0] = 1;
+  // Nearly every code repeats one just seen, which this small table knows without asking the set.
+  const recent = new Int32Array(1024);
   for (let index = 0; index < codes.length; index++) {
     const code = codes[index];
-    if (seen[code]) continue;
-    seen[code] = 1;
+    if (recent[code & 1023] === code) continue;
+    recent[code & 1023] = code;
+    if (seen.has(code)) continue;
+    seen.add(code);
     if (few.push(code) > MOST_CODED || starts[code + 1] - starts[code] > LONGEST_CODED) return undefined;
   }
   return few;
@@ -133,7 +131,12 @@ export function interned(
       const value = strings.text(code);
       return kind === 'list' ? listLiteral(JSON.parse(value)) : literal(value);
     });
-    return coded(type, values, (item) => places[codes[item]]);
+    const placesOf = (items: Items): Uint8Array => {
+      const picked = new Uint8Array(items.length);
+      for (let index = 0; index < items.length; index++) picked[index] = places[codes[items[index]]];
+      return picked;
+    };
+    return { type, values, stored: { type: 'UTINYINT', data: (items) => byteData(placesOf(items)) } };
   }
   if (kind === 'count')
     return plain(type, (items) => numberData(Float64Array.from(items, (item) => Number(text(item)))));
@@ -142,10 +145,5 @@ export function interned(
       codes[item] ? JSON.parse(text(item) as string) : undefined;
     return plain(type, (items) => listData(Array.from(items, list)));
   }
-  return plain(type, (items) =>
-    internedData(
-      strings,
-      gather(items, (item) => codes[item]),
-    ),
-  );
+  return plain(type, (items) => internedData(strings, pick(items, codes)));
 }

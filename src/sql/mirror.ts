@@ -2,7 +2,7 @@ import type { Analysis } from '../engine/checks/analysis';
 import type { Items } from './columns';
 import type { Database } from './database';
 import { Projection } from './projection';
-import { type AnyTable, type SqlTable, STORE, type TableInfo } from './table';
+import type { AnyTable, SqlTable, TableInfo } from './table';
 import { chainsTable } from './tables/chains';
 import { findingsTable, leadsTable } from './tables/claims';
 import { APPLY_MOVES, eventsView, movedRows, movesTable, recordsTable } from './tables/records';
@@ -15,6 +15,9 @@ const COMPRESS_EVERY_BYTES = 128 * 1024 * 1024;
 const MOST_MOVED_SHARE = 0.25;
 /** Chunks made ahead of the one that DuckDB is taking in. */
 const AHEAD = 2;
+
+/** Lets this thread answer what has been waiting. */
+const breathe = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
 
 /** Work that was cut short through no fault of its own, and can simply be asked for again. */
 export class Interrupted extends Error {}
@@ -54,21 +57,25 @@ export class Mirror {
     if (before?.analysis === analysis && hashed === this.hashed) return before;
     this.stopIfOvertaken(analysis);
     this.loaded = undefined;
-    await this.database.run(`CREATE SCHEMA IF NOT EXISTS ${STORE}`);
-    const files = sourcesTable(sources);
-    await this.fill(files, analysis);
+    const loaded = before?.analysis === analysis ? before : await this.project(analysis, before);
+    await this.fill(sourcesTable(sources), analysis);
     this.hashed = hashed;
-    this.loaded = before?.analysis === analysis ? before : await this.project(analysis, files.info, before);
-    return this.loaded;
+    this.loaded = loaded;
+    return loaded;
   }
 
-  private async project(analysis: Analysis, sources: TableInfo, before?: Loaded): Promise<Loaded> {
+  private async project(analysis: Analysis, before?: Loaded): Promise<Loaded> {
+    // Nothing before the first `fill` needs DuckDB, so it is done while that starts.
+    await breathe();
     const projection = new Projection(analysis);
+    await breathe();
     const moved =
       before?.analysis.merged === analysis.merged ? movedRows(before.analysis, analysis) : undefined;
     // Made afresh even where the rows stay, so that it does not keep an old analysis alive.
     const records = recordsTable(projection);
     const events = eventsView(records);
+    for (const _ of projection.makeIds()) await breathe();
+    const derived = [chainsTable(projection), findingsTable(analysis), leadsTable(analysis)];
     if (!moved || moved.length > analysis.merged.size * MOST_MOVED_SHARE) {
       await this.fill(records, analysis);
       await this.database.run(events.definition);
@@ -76,12 +83,11 @@ export class Mirror {
       await this.fill(movesTable(projection, moved), analysis);
       await this.database.run(APPLY_MOVES);
     }
-    const derived = [chainsTable(projection), findingsTable(analysis), leadsTable(analysis)];
     for (const table of derived) await this.fill(table, analysis);
     return {
       analysis,
       records,
-      tables: [events.info, ...derived.map(({ info }) => info), sources, records.info],
+      tables: [events.info, ...derived.map(({ info }) => info), sourcesTable([]).info, records.info],
     };
   }
 

@@ -4,6 +4,8 @@ import { orderedRows } from '../engine/model/order';
 import type { EventTable } from '../engine/model/table';
 import { NONE } from '../engine/model/words';
 
+const IDS_AT_ONCE = 16_384;
+
 /** Events in their one order. An event's place in it is its `seq`. */
 export interface Sequence {
   readonly rows: Int32Array;
@@ -27,7 +29,7 @@ export function sequenceOf(table: EventTable): Sequence {
 /** What the tables of one analysis share. */
 export class Projection {
   readonly sequence: Sequence;
-  /** Chain ids are made once each, when a chunk first needs them. */
+  /** Filled by `makeIds`. */
   readonly chainIds: Dictionary;
   private readonly idCodes: Int32Array;
 
@@ -38,11 +40,18 @@ export class Projection {
     this.idCodes = new Int32Array(count);
   }
 
+  /** Pauses after each block of chains. */
+  *makeIds(): Generator<void> {
+    const { analysis, idCodes, chainIds } = this;
+    for (let chain = 0; chain < idCodes.length; chain++) {
+      if (chain % IDS_AT_ONCE === 0) yield;
+      idCodes[chain] = chainIds.intern(analysis.chainId(chain));
+    }
+  }
+
   /** The code in `chainIds` of a chain's id, or 0 for `NONE`. */
   idCode(chain: number): number {
-    if (chain === NONE) return 0;
-    this.idCodes[chain] ||= this.chainIds.intern(this.analysis.chainId(chain));
-    return this.idCodes[chain];
+    return chain === NONE ? 0 : this.idCodes[chain];
   }
 
   /** `NONE` stays `NONE`. */

@@ -71,7 +71,8 @@ export class SqlTable<C = never> {
     const stored = Object.entries(this.columns).flatMap(([name, [{ stored }]]) =>
       stored ? `"${name}" ${stored.type}` : [],
     );
-    return `CREATE OR REPLACE TABLE ${STORE}.${this.name} (${stored.join(', ')});
+    return `CREATE SCHEMA IF NOT EXISTS ${STORE};
+      CREATE OR REPLACE TABLE ${STORE}.${this.name} (${stored.join(', ')});
       CREATE OR REPLACE VIEW ${this.name} AS ${this.select()};`;
   }
 

@@ -14,11 +14,11 @@ import {
   coded,
   files,
   flags,
-  gather,
   type Items,
   integers,
   interned,
   nameLists,
+  pick,
   type SqlColumn,
   times,
 } from '../columns';
@@ -28,15 +28,15 @@ import { inChunks, SqlTable } from '../table';
 import { chainIdColumn } from './records';
 
 function rulesAnswering({ answers, verdicts }: Judgement, answer: number): SqlColumn<Items> {
-  const ids: string[] = new Array(verdicts.length).fill('');
+  const ids = new Map<number, string>();
   for (const [id, codes] of answers) {
     for (let chain = 0; chain < codes.length; chain++)
-      if ((codes[chain] & ANSWER_BITS) === answer) ids[chain] += `\n${id}`;
+      if ((codes[chain] & ANSWER_BITS) === answer) ids.set(chain, `${ids.get(chain) ?? ''}\n${id}`);
   }
   return nameLists(
-    ids.length,
-    (chain) => ids[chain],
-    (chain) => ids[chain].split('\n').slice(1),
+    verdicts.length,
+    (chain) => ids.get(chain),
+    (chain) => ids.get(chain)?.split('\n').slice(1) ?? [],
   );
 }
 
@@ -46,7 +46,7 @@ export function chainsTable(projection: Projection): SqlTable<Items> {
   const anchors = new Int32Array(chains.count).map((_, chain) => chains.anchor(chain));
   const ofAnchor = (name: Column): SqlColumn<Items> => {
     const codes = table.rows.columns[name];
-    return interned('text', table.strings, codes && gather(anchors, (row) => codes[row]));
+    return interned('text', table.strings, codes && pick(anchors, codes));
   };
   const bits = (values: Uint8Array, names: (bits: number) => readonly string[]): SqlColumn<Items> =>
     nameLists(

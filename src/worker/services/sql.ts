@@ -11,6 +11,7 @@ import {
 import { locate, type Place } from '../../sql/locate';
 import { Interrupted, type Loaded, Mirror } from '../../sql/mirror';
 import type { TableInfo } from '../../sql/table';
+import { textIndex } from '../../sql/text-index';
 import { DuckDb } from '../duckdb';
 
 /** The case in DuckDB. Every call first brings the tables up to date, and starts DuckDB if it is not running. */
@@ -29,6 +30,11 @@ export default class SqlService {
     this.cancel();
     this.running?.database.stop(new Error('the case was closed'));
     this.running = undefined;
+  }
+
+  /** Does ahead of time the work that the first search would wait for. */
+  prepareSearch(profile: Profile): void {
+    textIndex(this.workspace.analysis(profile).merged);
   }
 
   countEvents(profile: Profile, filter: EventFilter): Promise<EventCounts> {

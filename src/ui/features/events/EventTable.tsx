@@ -1,3 +1,4 @@
+import { Unlink } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { visible } from '../../../engine/model/text';
 import type { EventFilter, EventRow } from '../../../sql/event-search';
@@ -12,12 +13,12 @@ import { usePaced } from './use-paced';
 const PAGE = 100;
 
 const COLUMNS: readonly GridColumn[] = [
+  { title: 'Chain', hint: 'The verdict of the chain that holds the event', width: 50 },
   { title: 'Time (UTC)', width: 184 },
   { title: 'Stage', width: 70 },
-  { title: 'Component', width: 110 },
-  { title: 'Operation', width: 120 },
-  { title: 'Target or text', width: 220, grows: true },
-  { title: 'Chain', width: 110 },
+  { title: 'Component', width: 100 },
+  { title: 'Operation', width: 110 },
+  { title: 'Target or text', width: 280, grows: true },
   { title: 'Principal', width: 130 },
   { title: 'Source', width: 170 },
 ];
@@ -31,7 +32,12 @@ const value = (text: string | undefined): ReactNode =>
 
 function cellsOf(row: EventRow): ReactNode[] {
   const { timestamp, stage, component, operation, subject, principal, verdict, file, line } = row;
+  const chain = verdict ? VERDICT_WORDS[verdict] : 'Unclaimed';
   return [
+    <span key="chain" className="row muted" title={chain}>
+      {verdict ? <VerdictIcon verdict={verdict} /> : <Unlink aria-hidden />}
+      <span className="unseen">{chain}</span>
+    </span>,
     <time key="time" className="mono muted" title={timestamp}>
       {timestamp?.slice(0, 23).replace('T', ' ') ?? 'not recorded'}
     </time>,
@@ -39,10 +45,6 @@ function cellsOf(row: EventRow): ReactNode[] {
     value(component),
     value(operation),
     value(subject),
-    <span key="chain" className={verdict ? 'row' : 'muted'}>
-      {verdict && <VerdictIcon verdict={verdict} />}
-      {verdict ? VERDICT_WORDS[verdict] : 'Unclaimed'}
-    </span>,
     value(principal),
     <span key="source" className="source-link" title={`${visible(file)}:${line}`}>
       <span className="truncate">{visible(file.slice(file.lastIndexOf('/') + 1))}</span>:{line}

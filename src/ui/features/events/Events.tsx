@@ -44,6 +44,7 @@ function Search(): ReactNode {
             aria-label="Search events"
             placeholder="Search every field"
             value={text}
+            onFocus={() => sqlService.prepareSearch(useView.getState().profile)}
             onChange={({ target }) => useEventSearch.setState({ text: target.value })}
           />
           <div className="chips">

@@ -1,5 +1,5 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
-import { PostgreSQL, sql } from '@codemirror/lang-sql';
+import { sql } from '@codemirror/lang-sql';
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import { Prec } from '@codemirror/state';
 import { EditorView, keymap } from '@codemirror/view';
@@ -8,6 +8,7 @@ import { basicSetup } from 'codemirror';
 import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
 import type { TableInfo } from '../../../sql/table';
 import { runQuery, useConsole } from './console-state';
+import { DUCKDB } from './dialect';
 
 const colours = HighlightStyle.define([
   { tag: [tags.keyword, tags.typeName], color: 'var(--accent)' },
@@ -60,11 +61,14 @@ export function Editor({ tables, view }: Props): ReactNode {
         Prec.highest(keymap.of([{ key: 'Mod-Enter', run: runEditor }])),
         basicSetup,
         sql({
-          dialect: PostgreSQL,
-          upperCaseKeywords: true,
+          dialect: DUCKDB,
+          keywordCompletion: (word, type) => ({
+            label: type === 'variable' ? word : word.toUpperCase(),
+            type,
+          }),
           schema: Object.fromEntries(schema.current.map((table) => [table.name, options(table)])),
         }),
-        PostgreSQL.language.data.of({ autocomplete: completeColumn }),
+        DUCKDB.language.data.of({ autocomplete: completeColumn }),
         syntaxHighlighting(colours),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ 'aria-label': 'SQL query', tabindex: '0' }),

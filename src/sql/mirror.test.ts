@@ -81,11 +81,11 @@ describe('the tables', () => {
     });
     const many = judge(
       Array.from({ length: 600 }, (_, n) => event(n)).concat(
-        Array.from({ length: 31_000 }, (_, n) => ({ event_id: `p${n}`, stage: 'prompt' })),
+        Array.from({ length: 16_000 }, (_, n) => ({ event_id: `p${n}`, stage: 'prompt' })),
       ),
     ).analysis;
     const sql = `SELECT count(DISTINCT event_id), sum(delegation_depth), count(*) FILTER (capabilities[1] = event_id) FROM events`;
-    expect(await rows(many, sql)).toEqual([['31600', '179700', '300']]);
+    expect(await rows(many, sql)).toEqual([['16600', '179700', '300']]);
   });
 
   test('follow the profile without loading the events again', async () => {

@@ -2,19 +2,21 @@ import type { Analysis } from '../engine/checks/analysis';
 import type { Items } from './columns';
 import type { Database } from './database';
 import { Projection } from './projection';
-import type { AnyTable, SqlTable, TableInfo } from './table';
+import { type AnyTable, CHUNKS_PER_GROUP, type SqlTable, type TableInfo } from './table';
 import { chainsTable } from './tables/chains';
 import { findingsTable, leadsTable } from './tables/claims';
 import { APPLY_MOVES, eventsView, movedRows, movesTable, recordsTable } from './tables/records';
 import { sourcesTable } from './tables/sources';
 
-/** Past this much in a table, DuckDB compresses it as it grows. That is slower, but its memory ends at 3.1 GiB. */
-const UNCOMPRESSED_BYTES = 512 * 1024 * 1024;
-const COMPRESS_EVERY_BYTES = 128 * 1024 * 1024;
+/**
+ * Compressing a table takes a fifth of the memory and three times as long. So all but this much of one is compressed,
+ * starting from its beginning, so that the rest can use the memory that comes free.
+ */
+const UNCOMPRESSED_BYTES = 160 * 1024 * 1024;
 /** An update costs more for each row than a fresh load. */
 const MOST_MOVED_SHARE = 0.25;
 /** Chunks made ahead of the one that DuckDB is taking in. */
-const AHEAD = 2;
+const AHEAD = 3;
 
 /** Lets this thread answer what has been waiting. */
 const breathe = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
@@ -37,6 +39,10 @@ export class Mirror {
   private turn: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly database: Database) {}
+
+  isMeantFor(analysis: Analysis): boolean {
+    return this.wanted === analysis;
+  }
 
   /** Does some work with the tables of an analysis. A load that a newer analysis overtakes is given up. */
   with<T>(analysis: Analysis, work: (loaded: Loaded) => Promise<T> | T): Promise<T> {
@@ -95,19 +101,19 @@ export class Mirror {
   private async fill(table: AnyTable, analysis: Analysis): Promise<void> {
     const { database } = this;
     await database.run(table.definition());
-    const underWay: Promise<void>[] = [];
-    let bytes = 0;
-    let compressAt = UNCOMPRESSED_BYTES;
-    for (const ipc of table.ipc()) {
-      bytes += ipc.length;
-      const inserted = database.insert(table.name, ipc);
+    const underWay: Promise<unknown>[] = [];
+    const send = (call: Promise<unknown>): void => {
       // A failure is met when its turn to be awaited comes.
-      inserted.catch(() => {});
-      if (underWay.push(inserted) > AHEAD) await underWay.shift();
-      if (bytes > compressAt) {
-        await database.run('CHECKPOINT');
-        compressAt = bytes + COMPRESS_EVERY_BYTES;
-      }
+      call.catch(() => {});
+      underWay.push(call);
+    };
+    let sent = 0;
+    for (const { ipc, left } of table.ipc()) {
+      const compresses =
+        ++sent % CHUNKS_PER_GROUP === 0 && (left + CHUNKS_PER_GROUP) * ipc.length > UNCOMPRESSED_BYTES;
+      send(database.insert(table.name, ipc));
+      if (compresses) send(database.run('CHECKPOINT'));
+      while (underWay.length > AHEAD) await underWay.shift();
       this.stopIfOvertaken(analysis);
     }
     await Promise.all(underWay);

@@ -4,7 +4,9 @@ import type { Items, SqlColumn } from './columns';
 /** The schema that holds the rows. The analyst queries views of it. */
 export const STORE = 'store';
 
-const CHUNK_ROWS = 30_720;
+/** These make one of DuckDB's row groups, which is what it compresses at a time. */
+export const CHUNKS_PER_GROUP = 8;
+const CHUNK_ROWS = 122_880 / CHUNKS_PER_GROUP;
 /** With multi-megabyte values, a chunk of the usual length would not fit in DuckDB's memory. */
 const CHUNK_BYTES = 24 * 1024 * 1024;
 
@@ -76,12 +78,15 @@ export class SqlTable<C = never> {
       CREATE OR REPLACE VIEW ${this.name} AS ${this.select()};`;
   }
 
-  *ipc(): Generator<Uint8Array> {
-    for (const chunk of this.chunks()) {
+  /** With each chunk, how many are still to come, where that is known ahead. */
+  *ipc(): Generator<{ ipc: Uint8Array; left: number }> {
+    const chunks = this.chunks();
+    let left = Array.isArray(chunks) ? chunks.length : 0;
+    for (const chunk of chunks) {
       const data = Object.entries(this.columns).flatMap(([name, [{ stored }]]) =>
         stored ? [[name, stored.data(chunk)] as const] : [],
       );
-      yield toIpc(Object.fromEntries(data));
+      yield { ipc: toIpc(Object.fromEntries(data)), left: Math.max(0, --left) };
     }
   }
 }
@@ -89,10 +94,12 @@ export class SqlTable<C = never> {
 /** Any table, whatever its chunks are made of. */
 export type AnyTable = Pick<SqlTable, 'name' | 'info' | 'definition' | 'ipc'>;
 
-export function* inChunks(items: Items, bytesOf: (item: number) => number = () => 0): Generator<Items> {
+export function inChunks(items: Items, bytesOf: (item: number) => number = () => 0): Items[] {
+  const chunks: Items[] = [];
   for (let start = 0, end = 0; start < items.length; start = end) {
     const last = Math.min(items.length, start + CHUNK_ROWS);
     for (let bytes = 0; end < last && bytes < CHUNK_BYTES; end++) bytes += bytesOf(items[end]);
-    yield items.subarray(start, end);
+    chunks.push(items.subarray(start, end));
   }
+  return chunks;
 }

@@ -14,12 +14,26 @@ import type { TableInfo } from '../../sql/table';
 import { textIndex } from '../../sql/text-index';
 import { DuckDb } from '../duckdb';
 
+interface Running {
+  readonly database: DuckDb;
+  readonly mirror: Mirror;
+}
+
+const stubborn = (): Error => new Interrupted('a query would not stop, so DuckDB was ended');
+
 /** The case in DuckDB. Every call first brings the tables up to date, and starts DuckDB if it is not running. */
 export default class SqlService {
-  private running: { database: DuckDb; mirror: Mirror } | undefined;
-  private query = new AbortController();
+  private running: Running | undefined;
+  /** The analyst's query from when it is asked for, and from when DuckDB has it. */
+  private asked: AbortController | undefined;
+  private streaming: AbortController | undefined;
 
   constructor(private readonly workspace: Workspace) {}
+
+  /** Boots DuckDB ahead of the load. A failure shows then. */
+  start(): void {
+    this.started();
+  }
 
   load(profile: Profile): Promise<readonly TableInfo[]> {
     return this.with(profile, (_, { tables }) => tables);
@@ -55,22 +69,28 @@ export default class SqlService {
   }
 
   cancel(): void {
-    this.query.abort(new Interrupted('a query would not stop, so DuckDB was ended'));
-    this.query = new AbortController();
+    this.asked?.abort(stubborn());
   }
 
   locate(profile: Profile, cells: Record<string, Cell>): Place {
     return locate(this.workspace.analysis(profile), cells);
   }
 
-  private with<T>(profile: Profile, work: (database: DuckDb, loaded: Loaded) => Promise<T> | T): Promise<T> {
+  private started(): Running {
     if (!this.running || this.running.database.stopped) {
       const database = new DuckDb();
       this.running = { database, mirror: new Mirror(database) };
     }
-    const { database, mirror } = this.running;
+    return this.running;
+  }
+
+  private with<T>(profile: Profile, work: (database: DuckDb, loaded: Loaded) => Promise<T> | T): Promise<T> {
+    const { database, mirror } = this.started();
+    const analysis = this.workspace.analysis(profile);
+    // A query that is still scanning the old tables would hold up their replacement.
+    if (!mirror.isMeantFor(analysis)) this.streaming?.abort(stubborn());
     return mirror
-      .with(this.workspace.analysis(profile), (loaded) => work(database, loaded))
+      .with(analysis, (loaded) => work(database, loaded))
       .catch((error) => (error instanceof Interrupted ? this.with(profile, work) : Promise.reject(error)));
   }
 
@@ -80,11 +100,15 @@ export default class SqlService {
     sql: string,
     work: (database: DuckDb, sql: string, signal: AbortSignal) => Promise<T>,
   ): Promise<T | undefined> {
-    const { signal } = this.query;
+    const query = new AbortController();
+    const { signal } = query;
+    this.asked = query;
     try {
       // Hashing reads every file again, so only a query that may want a digest waits for it.
       if (/sources/i.test(sql)) await this.workspace.evidence.hash();
-      return await work(await this.with(profile, (database) => database), sql, signal);
+      const database = await this.with(profile, (database) => database);
+      this.streaming = query;
+      return await work(database, sql, signal);
     } catch (error) {
       if (signal.aborted) return undefined;
       throw error;

@@ -5,7 +5,8 @@ import { useView } from '../../state/view';
 import { sqlService, useTables } from './tables';
 
 /** Lets the first views ask the worker before the load does. */
-const HEAD_START_MS = 100;
+const HEAD_START_MS = 50;
+const NEARLY_ALL = 0.9;
 
 /** Loads the case into DuckDB once the findings show, and again whenever the case or the profile changes. */
 export default function Loader(): ReactNode {
@@ -14,6 +15,12 @@ export default function Loader(): ReactNode {
   const profile = useView((view) => view.profile);
   const attempt = useTables((state) => state.attempt);
   const summary = useSummary();
+  const isNearlyRead = useCase(({ importing }) => !!importing && importing.bytes > importing.totalBytes * NEARLY_ALL);
+
+  // The analysis that follows the reading uses one core, so DuckDB can boot on another.
+  useEffect(() => {
+    if (isNearlyRead) void sqlService.start();
+  }, [isNearlyRead]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each case has a database of its own.
   useEffect(() => {

@@ -1,21 +1,11 @@
 import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
 import { sql } from '@codemirror/lang-sql';
-import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
-import { Prec } from '@codemirror/state';
-import { EditorView, keymap } from '@codemirror/view';
-import { tags } from '@lezer/highlight';
-import { basicSetup } from 'codemirror';
+import { EditorView } from '@codemirror/view';
 import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
 import type { TableInfo } from '../../../sql/table';
+import { editorSetup } from '../../widgets/code-editor';
 import { runQuery, useConsole } from './console-state';
 import { DUCKDB } from './dialect';
-
-const colours = HighlightStyle.define([
-  { tag: [tags.keyword, tags.typeName], color: 'var(--accent)' },
-  { tag: tags.string, color: 'var(--verified)' },
-  { tag: [tags.number, tags.bool, tags.null], color: 'var(--lead)' },
-  { tag: tags.comment, color: 'var(--muted)' },
-]);
 
 /** Runs the selection if there is one, else everything. */
 export function runEditor({ state }: EditorView): boolean {
@@ -58,8 +48,11 @@ export function Editor({ tables, view }: Props): ReactNode {
       parent: parent.current as HTMLElement,
       doc: useConsole.getState().draft,
       extensions: [
-        Prec.highest(keymap.of([{ key: 'Mod-Enter', run: runEditor }])),
-        basicSetup,
+        editorSetup({
+          label: 'SQL query',
+          onSubmit: runEditor,
+          onChange: (draft) => useConsole.setState({ draft }),
+        }),
         sql({
           dialect: DUCKDB,
           keywordCompletion: (word, type) => ({
@@ -69,16 +62,10 @@ export function Editor({ tables, view }: Props): ReactNode {
           schema: Object.fromEntries(schema.current.map((table) => [table.name, options(table)])),
         }),
         DUCKDB.language.data.of({ autocomplete: completeColumn }),
-        syntaxHighlighting(colours),
-        EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ 'aria-label': 'SQL query', tabindex: '0' }),
-        EditorView.updateListener.of(({ docChanged, state }) => {
-          if (docChanged) useConsole.setState({ draft: state.doc.toString() });
-        }),
       ],
     });
     view.current = editor;
     return () => editor.destroy();
   }, [view]);
-  return <div ref={parent} className="sql-editor" />;
+  return <div ref={parent} className="code-editor sql-editor" />;
 }

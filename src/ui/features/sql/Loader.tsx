@@ -15,7 +15,9 @@ export default function Loader(): ReactNode {
   const profile = useView((view) => view.profile);
   const attempt = useTables((state) => state.attempt);
   const summary = useSummary();
-  const isNearlyRead = useCase(({ importing }) => !!importing && importing.bytes > importing.totalBytes * NEARLY_ALL);
+  const isNearlyRead = useCase(
+    ({ importing }) => !!importing && importing.bytes > importing.totalBytes * NEARLY_ALL,
+  );
 
   // The analysis that follows the reading uses one core, so DuckDB can boot on another.
   useEffect(() => {

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { useCase } from '../../state/case';
 
 export interface SavedQuery {
   readonly name: string;
@@ -7,6 +8,11 @@ export interface SavedQuery {
 
 /** The analyst's own queries. Plain data, so that a saved case can hold it as it is. */
 export const useSavedQueries = create<{ queries: readonly SavedQuery[] }>(() => ({ queries: [] }));
+
+// A query may quote the case's values, so it must not pass into the next case.
+useCase.subscribe((now, before) => {
+  if (now.generation !== before.generation) useSavedQueries.setState({ queries: [] });
+});
 
 export function deleteQuery(name: string): void {
   useSavedQueries.setState(({ queries }) => ({ queries: queries.filter((query) => query.name !== name) }));

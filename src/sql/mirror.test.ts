@@ -94,6 +94,8 @@ describe('the tables', () => {
     ).flat();
     const { recorded } = judge([...EVENTS, ...steady]).analysis;
     await rows(new Analysis(recorded), 'SELECT 1');
+    // Compressed, as a large case would be.
+    await database.run('CHECKPOINT');
     database.inserted.length = 0;
     for (const profile of PROFILES) {
       const now = new Analysis(recorded, profile);

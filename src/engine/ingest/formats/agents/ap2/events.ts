@@ -91,7 +91,7 @@ export function emitPayments(
         call_id: shared.span_id,
         // An offer is not an approval, and 0.1 records none apart from the payment mandate.
         outcome: entry.isApproved ? 'allow' : undefined,
-        decided_by: 'not_recorded',
+        decided_by: entry.isApproved ? 'not_recorded' : undefined,
         args_digest: entry.hash,
         expires_at: entry.expiresAt,
         observations: entry.observations?.length ? entry.observations : undefined,

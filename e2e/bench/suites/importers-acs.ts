@@ -1,13 +1,12 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { Analysis } from '../../../src/engine/checks/analysis';
 import { Judgement } from '../../../src/engine/checks/judge';
 import { acsRules } from '../../../src/engine/checks/rules/acs';
 import { Evidence } from '../../../src/engine/ingest/evidence';
 import { blobHost } from '../../../src/engine/ingest/host';
 import { AcsSession, item, methods, SECRET_HEX } from '../../../src/testing/acs';
-import { generated, repeated, SCALE, timeCommand, timed, yardstick } from '../measure';
-
-const BYTES = 200e6 * SCALE;
+import { timeImporters } from '../importers';
+import { generated, repeated, SCALE, timed } from '../measure';
 
 /** Signed sessions in which every ACS rule has something to say. */
 function* sessions(bytes, callsEach = 20) {
@@ -42,21 +41,13 @@ async function imported(path) {
 const growth = ([small, large]) =>
   `${small.toFixed(1)} ms and ${large.toFixed(1)} ms, ${(large / small).toFixed(1)} ×`;
 
+export const LOGS = {
+  'ACS messages': { text: sessions },
+  'ACS messages with a key': { text: sessions, args: () => ['--key', generated('acs.key', [SECRET_HEX])] },
+};
+
 export default async function run(report) {
-  const path = generated(`acs-${BYTES}.jsonl`, sessions(BYTES));
-  const key = generated('acs.key', [SECRET_HEX]);
-  const parsing = await yardstick(path);
-  for (const [name, args] of [
-    ['hash chain', []],
-    ['hash chain and HMAC', ['--key', key]],
-  ]) {
-    const ms = await timeCommand(['check', path, ...args]);
-    report(
-      `ACS messages, ${Math.round(statSync(path).size / 1e6)} MB, ${name}`,
-      `${(ms / 1000).toFixed(2)} s, ${(ms / parsing).toFixed(1)} × JSON.parse`,
-      '3 ×',
-    );
-  }
+  await timeImporters(report, LOGS);
 
   // The reader works these rules out, so their cost is in the import. One long session is its hardest case.
   const calls = Math.ceil(2000 * SCALE);

@@ -3,17 +3,15 @@ import { Evidence } from '../../../src/engine/ingest/evidence';
 import { blobHost } from '../../../src/engine/ingest/host';
 import { fold, reconstruct } from '../../../src/engine/reconstruct';
 import { LINES, time, trailRecord, uuid } from '../effect-logs';
-import { generated, repeated, SCALE, timeCommand, timed, yardstick } from '../measure';
+import { linesOf, timeImporters } from '../importers';
+import { repeated, SCALE, timed } from '../measure';
 
-const MEGABYTES = Math.round(200 * SCALE);
-
-function* lines(line) {
-  for (let n = 0, bytes = 0; bytes < MEGABYTES * 1e6; n++) {
-    const text = `${line(n)}\n`;
-    bytes += text.length;
-    yield text;
-  }
-}
+export const LOGS = Object.fromEntries(
+  Object.entries(LINES).map(([format, line]) => [
+    format,
+    { text: linesOf(line), jsonLines: line(0).startsWith('{') ? undefined : linesOf(LINES['envoy-json']) },
+  ]),
+);
 
 /** A call for every fifth record, each one a write. Half echo their request id, and half are only alike. */
 async function tieCase(calls) {
@@ -45,21 +43,7 @@ async function tieCase(calls) {
 }
 
 export default async function run(report) {
-  const input = (format) => generated(`effects-${format}-${MEGABYTES}.log`, lines(LINES[format]));
-  const common = await yardstick(input('envoy-json'));
-  report(
-    `JSON.parse on ${MEGABYTES} MB of JSON Lines, the yardstick for text formats`,
-    `${Math.round(common)} ms`,
-  );
-  for (const [format, line] of Object.entries(LINES)) {
-    const parse = line(0).startsWith('{') ? await yardstick(input(format)) : common;
-    const check = await timeCommand(['check', input(format)]);
-    report(
-      `check, ${MEGABYTES} MB of ${format}`,
-      `${Math.round(check)} ms, ${(check / parse).toFixed(1)} × JSON.parse`,
-      '3 ×',
-    );
-  }
+  await timeImporters(report, LOGS);
   const calls = Math.ceil(4000 * SCALE);
   const [small, large] = [await tieCase(calls), await tieCase(calls * 10)];
   report(`ties, ${calls} calls and ${calls * 5} records`, `${Math.round(small)} ms`);

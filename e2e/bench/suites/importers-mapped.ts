@@ -1,6 +1,5 @@
-import { generated, SCALE, timeCommand, yardstick } from '../measure';
-
-const BYTES = 200e6 * SCALE;
+import { linesOf, timeImporters } from '../importers';
+import { generated } from '../measure';
 
 const hex = (index, length) =>
   (Math.imul(index + 1, 0x9e3779b1) >>> 0).toString(16).padStart(8, '0').repeat(8).slice(0, length);
@@ -99,34 +98,19 @@ const CALL_MAPPING = {
   ],
 };
 
-function* lines(line, header) {
-  if (header) yield `${header}\n`;
-  for (let index = 0, size = 0; size < BYTES; index++) {
-    const text = `${line(index)}\n`;
-    size += text.length;
-    yield text;
-  }
-}
+const jsonLines = linesOf(toolhive);
 
-export default async function run(report) {
-  const file = (name, line, header?) => generated(`mapped-${BYTES}-${name}`, lines(line, header));
-  const mapping = generated('mapped-calls.mapping.json', [JSON.stringify(CALL_MAPPING)]);
-  const json = file('toolhive.jsonl', toolhive);
-  const parsing = await yardstick(json);
-  const inputs = {
-    ToolHive: [json],
-    'GitHub audit log': [file('github.jsonl', github)],
-    'OPA decision log': [file('opa.jsonl', opa)],
-    agentgateway: [file('agentgateway.log', agentgateway)],
-    'Contract events in CSV': [file('receipts.csv', receiptRow, RECEIPT_HEADER)],
-    'Mapped CSV': [file('calls.csv', callRow, CALL_HEADER), '--mapping', mapping],
-  };
-  for (const [name, args] of Object.entries(inputs)) {
-    const ms = await timeCommand(['check', ...args]);
-    report(
-      `${name}, ${BYTES / 1e6} MB`,
-      `${(ms / 1000).toFixed(2)} s, ${(ms / parsing).toFixed(1)} × JSON.parse`,
-      '3 ×',
-    );
-  }
-}
+export const LOGS = {
+  ToolHive: { text: jsonLines },
+  'GitHub audit log': { text: linesOf(github) },
+  'OPA decision log': { text: linesOf(opa) },
+  agentgateway: { text: linesOf(agentgateway), jsonLines },
+  'Contract events in CSV': { text: linesOf(receiptRow, RECEIPT_HEADER), jsonLines },
+  'Mapped CSV': {
+    text: linesOf(callRow, CALL_HEADER),
+    jsonLines,
+    args: () => ['--mapping', generated('calls.mapping.json', [JSON.stringify(CALL_MAPPING)])],
+  },
+};
+
+export default (report) => timeImporters(report, LOGS);

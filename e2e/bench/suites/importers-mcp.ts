@@ -18,9 +18,9 @@ import {
   stream,
   tool,
 } from '../../../src/testing/mcp';
-import { generated, repeated, SCALE, timeCommand, timed, yardstick } from '../measure';
+import { filling, timeImporters } from '../importers';
+import { generated, repeated, SCALE, timed } from '../measure';
 
-const BYTES = 200e6 * SCALE;
 const json = JSON.stringify;
 const NAMES = ['send_note', 'read_file', 'search_notes', 'update_ticket'];
 const TOOLS = NAMES.map((name) => tool({ name }));
@@ -66,17 +66,18 @@ const CARRIERS = {
   },
 };
 
-function* capture(write, head = '', tail = '') {
-  yield head;
-  let [bytes, n] = [0, 0];
-  for (const messages of pairs()) {
-    if (bytes >= BYTES) break;
-    const text = write(messages, n++);
-    bytes += text.length;
-    yield text;
-  }
-  yield tail;
-}
+const capture = (write, head?, tail?) => (bytes) => {
+  const messages = pairs();
+  return filling(bytes, (n) => write(messages.next().value, n), head, tail);
+};
+
+/** JSON.parse can read only the carriers that are JSON Lines, so as many bytes of bare lines measure them all. */
+export const LOGS = Object.fromEntries(
+  Object.entries(CARRIERS).map(([name, write]) => {
+    const frame = name === 'HAR' ? ['{"log":{"version":"1.2","entries":[\n', ']}}\n'] : [];
+    return [`MCP as ${name}`, { text: capture(write, ...frame), jsonLines: capture(CARRIERS['bare lines']) }];
+  }),
+);
 
 /** Each session has five calls, and gives cause to every rule that lines can. */
 function* hostileSessions(count) {
@@ -119,18 +120,7 @@ async function timeRules(sessions) {
 }
 
 export default async function importersMcp(report) {
-  // JSON.parse can read only the carriers that are JSON lines, so as many bytes of bare lines measure them all.
-  const parse = await yardstick(generated(`mcp-bare-lines-${BYTES}.log`, capture(CARRIERS['bare lines'])));
-  for (const [name, write] of Object.entries(CARRIERS)) {
-    const frame = name === 'HAR' ? ['{"log":{"version":"1.2","entries":[\n', ']}}\n'] : [];
-    const path = generated(`mcp-${name.replace(' ', '-')}-${BYTES}.log`, capture(write, ...frame));
-    const ms = await timeCommand(['check', path]);
-    report(
-      `check, ${BYTES / 1e6} MB of MCP as ${name}`,
-      `${Math.round(ms)} ms, ${(ms / parse).toFixed(1)} × JSON.parse`,
-      '3 ×',
-    );
-  }
+  await timeImporters(report, LOGS);
   const sessions = Math.ceil(2000 * SCALE);
   await timeRules(sessions);
   const [small, large] = [await timeRules(sessions), await timeRules(sessions * 10)];

@@ -1,6 +1,5 @@
-import { generated, SCALE, timeCommand, yardstick } from '../measure';
+import { filling, timeImporters } from '../importers';
 
-const BYTES = 200e6 * SCALE;
 const T0 = Date.UTC(2026, 11, 1);
 const SYSTEM =
   'You are a support agent. Look the order up before you change it, and say what you did. '.repeat(8);
@@ -212,26 +211,19 @@ const INPUTS = {
 };
 
 /** A document has its commas at the ends of lines, so the yardstick parses the same records as JSON Lines. */
-function* pieces(records, open = '', close = '') {
-  yield open;
-  for (let index = 0, size = 0; size < BYTES; index++) {
+const pieces = (records, open?, close?) => (bytes) => {
+  const piece = (index) => {
     const lines = records(index).map((record) => JSON.stringify(record));
-    size += lines.join().length;
-    yield `${index > 0 && open ? ',' : ''}${lines.join(open ? ',\n' : '\n')}\n`;
-  }
-  yield close;
-}
+    return `${index > 0 && open ? ',' : ''}${lines.join(open ? ',\n' : '\n')}\n`;
+  };
+  return filling(bytes, piece, open, close);
+};
 
-export default async function run(report) {
-  for (const [title, [records, open, close]] of Object.entries(INPUTS)) {
-    const name = `otel-${title.replace(' ', '-')}-${BYTES}`;
-    const lines = generated(`${name}.jsonl`, pieces(records));
-    const file = open ? generated(`${name}.json`, pieces(records, open, close)) : lines;
-    const [parse, check] = [await yardstick(lines), await timeCommand(['check', file])];
-    report(
-      `${title}, ${BYTES / 1e6} MB`,
-      `${Math.round(check)} ms, ${(check / parse).toFixed(1)} × JSON.parse`,
-      '3 ×',
-    );
-  }
-}
+export const LOGS = Object.fromEntries(
+  Object.entries(INPUTS).map(([title, [records, open, close]]) => [
+    title,
+    { text: pieces(records, open, close), jsonLines: open && pieces(records) },
+  ]),
+);
+
+export default (report) => timeImporters(report, LOGS);

@@ -1,5 +1,7 @@
+import { createRequire } from 'node:module';
 import react from '@vitejs/plugin-react';
-import type { Plugin, UserConfig } from 'vite';
+import type { Plugin, Rolldown, UserConfig } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
 import manifest from './package.json' with { type: 'json' };
 
@@ -30,11 +32,69 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+const LICENCES = { fileName: 'third-party-licences.md' };
+
+/** The modules that only workers hold. The service worker is built last, so its one library is named here. */
+const workerModules = [createRequire(import.meta.url).resolve('workbox-precaching')];
+
+const noteWorkerModules: Plugin = {
+  name: 'note-worker-modules',
+  renderChunk: (_code, { moduleIds }) => void workerModules.push(...moduleIds),
+};
+
+/** Vite writes licences for the page's chunks alone, so it is shown the workers' modules as one more chunk. */
+const workerLicences: Plugin = {
+  name: 'worker-licences',
+  apply: 'build',
+  configResolved({ plugins }) {
+    const plugin = plugins.find(({ name }) => name === 'vite:license') as Plugin;
+    const write = plugin.generateBundle as Rolldown.FunctionPluginHooks['generateBundle'];
+    plugin.generateBundle = function (options, bundle, isWrite) {
+      const workers = { type: 'chunk', moduleIds: workerModules } as Rolldown.OutputChunk;
+      return write.call(this, options, { ...bundle, workers }, isWrite);
+    };
+  },
+};
+
+const offline = VitePWA({
+  strategies: 'injectManifest',
+  srcDir: 'src/ui/offline',
+  filename: 'service-worker.ts',
+  injectRegister: false,
+  includeManifestIcons: false,
+  injectManifest: {
+    rollupFormat: 'iife',
+    globPatterns: ['**/*'],
+    // The plugin lists the manifest itself.
+    globIgnores: ['manifest.webmanifest'],
+    // Room for DuckDB.
+    maximumFileSizeToCacheInBytes: 64 * 1024 * 1024,
+  },
+  manifest: {
+    name: 'Tracebind',
+    short_name: 'Tracebind',
+    description: manifest.description,
+    theme_color: '#2457c5',
+    background_color: '#f5f6f8',
+    icons: [
+      { src: 'icon-192.png', sizes: '192x192', type: 'image/png' },
+      { src: 'icon-512.png', sizes: '512x512', type: 'image/png' },
+      { src: 'icon-maskable.png', sizes: '512x512', type: 'image/png', purpose: 'maskable' },
+    ],
+  },
+});
+
 const site: UserConfig = {
   base: './',
-  plugins: [react(), contentSecurityPolicy],
-  worker: { format: 'es' },
-  build: { target: 'es2023', assetsInlineLimit: 0, chunkSizeWarningLimit: 1024, reportCompressedSize: false },
+  plugins: [react(), contentSecurityPolicy, workerLicences, offline],
+  worker: { format: 'es', plugins: () => [noteWorkerModules] },
+  build: {
+    target: 'es2023',
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1024,
+    reportCompressedSize: false,
+    license: LICENCES,
+  },
 };
 
 /** Bundled whole, so that the installed package has no dependencies. */
@@ -45,6 +105,7 @@ const commandLine: UserConfig = {
     ssr: true,
     target: 'node20',
     outDir: 'dist-cli',
+    license: LICENCES,
     reportCompressedSize: false,
     rolldownOptions: {
       input: { tracebind: 'src/cli/main.ts', parser: 'src/cli/parser-thread.ts' },

@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -14,6 +15,16 @@ export function tracebind(args, options = {}) {
     ...options,
   });
   return { status, stdout, stderr };
+}
+
+/** Has the command line serve the workbench on a free port. */
+export async function startServer(args = [], script = CLI) {
+  const child = spawn(process.execPath, [script, ...args, '--no-open', '--port', '0'], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const exited = once(child, 'exit');
+  const [url] = /http\S+/.exec(`${await Promise.race([once(child.stdout, 'data'), exited])}`);
+  return { url, stop: () => child.kill() && exited };
 }
 
 /** Writes files into a new temporary folder, and returns it with their paths. */

@@ -52,6 +52,8 @@ export async function serve(inputs: readonly Input[], wantedPort?: number): Prom
     response.setHeader('x-content-type-options', 'nosniff');
     response.setHeader('cross-origin-resource-policy', 'same-origin');
     response.setHeader('x-frame-options', 'DENY');
+    // The next run on this port may be of another version.
+    response.setHeader('cache-control', 'no-cache');
     const { host = '', origin = `http://${host}`, 'sec-fetch-site': from = 'same-origin' } = request.headers;
     const [, folder, given, index] = (request.url ?? '').split('/');
     // Another host name means that a foreign site has pointed its own name at this machine.

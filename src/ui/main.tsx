@@ -4,6 +4,7 @@ import './theme.css';
 import './widgets/widgets.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
+import { keepForOffline } from './offline/register';
 import { queryClient } from './queries/client';
 import { App } from './shell/App';
 import { openServedFiles } from './shell/intake';
@@ -16,3 +17,4 @@ createRoot(document.getElementById('root') as HTMLElement).render(
   </QueryClientProvider>,
 );
 void openServedFiles();
+if (import.meta.env.PROD) keepForOffline();

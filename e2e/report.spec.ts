@@ -53,9 +53,9 @@ test('the preview, the exports and the command line give the same bytes', async 
     const { stdout } = tracebind(['report', 'receipts.jsonl', ...args, '--format', format], { cwd: folder });
     expect(await exported(page, label)).toBe(stdout);
     expect(stdout).not.toContain('planted1');
-    if (format === 'html') await expect(page.locator('iframe')).toHaveAttribute('srcdoc', stdout);
+    if (format === 'html') await expect(page.getByTitle('Report preview')).toHaveAttribute('srcdoc', stdout);
   }
-  await expect(page.locator('iframe')).toHaveAttribute('sandbox', '');
+  await expect(page.getByTitle('Report preview')).toHaveAttribute('sandbox', '');
 });
 
 test('the analyst drops a finding, adds a chain and hides the names', async ({ page }) => {

@@ -68,7 +68,7 @@ const SHAPES: readonly RegExp[] = [
 
 /** Spares most texts the search for each shape. */
 const HINT =
-  /pass|pwd|key|secret|credential|token|auth|bearer|cookie|identified|\/\/|\\\/|[?&]|eyJ|A[KS]IA|AIza|gh[pousr]_|_pat_|pat[_-]|xox|xapp-|sk[-_]|rk_|whsec_|GOCSPX|npm_|pypi-|hf_|dop_|ya29|hvs\.|SG\.|hook|telegram| -[pua]|--user/i;
+  /pass|pwd|key|secret|credential|token|auth|bearer|cookie|identified|\/[^/@]{1,600}@|[?&]|eyJ|A[KS]IA|AIza|gh[pousr]_|_pat_|pat[_-]|xox|xapp-|sk[-_]|rk_|whsec_|GOCSPX|npm_|pypi-|hf_|dop_|ya29|hvs\.|SG\.|hook|telegram| -[pua]|--user/i;
 /** What stands in for a secret and is none: a variable, a placeholder, a switch or the working directory. */
 const STAND_IN =
   /^(?:\$[A-Z_]*|\$[a-z_]+|\$[{(].*|[*x.…]+|\[[a-z #\d]*\]?|<.*>|true|false|null|none|undefined|redacted|\[?REDACTED\]?|[Bb]earer|[Bb]asic|\/(?:home|Users|root|tmp|var|run|etc)\/.*)$/;

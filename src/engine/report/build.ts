@@ -51,16 +51,15 @@ function fileOf(censor: Censor, source: Source): ReportFile {
   } = source;
   return {
     name: censor.file(name),
-    ...{
-      sha256,
-      bytes: size,
-      format: censor.prose(format),
-      records,
-      used,
-      ignored: records - used - rejected,
-      rejected,
-      events,
-    },
+
+    sha256,
+    bytes: size,
+    format: censor.prose(format),
+    records,
+    used,
+    ignored: records - used - rejected,
+    rejected,
+    events,
     error: error && redactCause(censor, error),
     problems: problems
       .slice(0, LISTED_PER_FILE)
@@ -155,14 +154,15 @@ export async function buildReport(workspace: Workspace, request: ReportRequest):
     otherRemarks: (selection.annotations.get(NONE) ?? []).map((located) => remarksOf(censor, located)),
     files: summary.sources.map((source) => fileOf(censor, source)),
     rules: summary.rules.map(({ id, title, kind, when, limits, answers, leads }) => ({
-      ...{
-        id,
-        title: censor.prose(title),
-        kind,
-        when: censor.prose(when),
-        limits: limits && censor.prose(limits),
-      },
-      ...{ holds: answers.holds, violated: answers.violated, cannotTell: answers.cannot_tell, leads },
+      id,
+      title: censor.prose(title),
+      kind,
+      when: censor.prose(when),
+      limits: limits && censor.prose(limits),
+      holds: answers.holds,
+      violated: answers.violated,
+      cannotTell: answers.cannot_tell,
+      leads,
     })),
     disclosure: {
       included: EXTRAS.filter((extra) => censor.allows(extra)),

@@ -100,14 +100,20 @@ export async function exhibitOf(
   const { blocked, restsOnAnalyst, missing, counts } = shown;
   return {
     ...actionOf(context, chain),
-    ...{ blocked, restsOnAnalyst, missing, counts },
+    blocked,
+    restsOnAnalyst,
+    missing,
+    counts,
     sentence: verdictSentence(shown),
     events: shownRecords(detail).map((record) => citation(censor.ref(record))),
     matrix: chainMatrix(shown).map(({ label, cells }) => ({
       label,
       cells: byStage((stage) =>
         (cells[stage] ?? []).map(({ field, state, text, mark, against }) => ({
-          ...{ field, state, mark, against },
+          field,
+          state,
+          mark,
+          against,
           text: state === 'recorded' ? text : '',
         })),
       ),

@@ -68,6 +68,7 @@ export class Redactor {
 
   /** A whole value of a field. */
   value(text: string, treatment: Treatment): string {
+    if (text === '') return text;
     return this.excerpt(text, text, 0, treatment);
   }
 
@@ -86,11 +87,13 @@ export class Redactor {
   excerpt(part: string, whole: string, at: number, treatment: Treatment): string {
     if (!this.allows(treatment)) return this.leftOut(whole);
     if (this.mac && treatment !== 'plain' && !isExtra(treatment)) return this.pseudonym(whole, treatment);
+    const secrets = this.secretsIn(whole);
+    if (!this.mac && secrets.length === 0 && !whole.includes('\n')) return part;
     const names = this.namesIn(whole).filter(({ value }) => isExtra(treatment) || !ORDINARY_WORD.test(value));
     // The later lines of a command are mostly a script or a file's content.
     const start = treatment === 'target' && !this.allows('arguments') ? whole.trimEnd().indexOf('\n') : -1;
     const body: Hit[] = start < 0 ? [] : [{ start, end: whole.length, value: whole, kind: 'omission' }];
-    return this.replaced(part, at, [...this.secretsIn(whole), ...names, ...body]);
+    return this.replaced(part, at, [...secrets, ...names, ...body]);
   }
 
   leftOut(text: string): string {

@@ -1,3 +1,4 @@
+import { isField } from '../../model/contract';
 import { EXTRA_NAMES } from '../../model/extras';
 import { formatCount } from '../../model/text';
 import { STAGES, type Stage, type Verdict } from '../../model/words';
@@ -104,6 +105,7 @@ function matrix({ matrix: rows, counts, missing, events }: Exhibit): Block[] {
         [counts[stage] > 1 ? `${stage} × ${formatCount(counts[stage])}${shown}` : stage],
         [first ? place(first) : absent],
       ],
+      tone: first ? undefined : 'muted',
     };
   };
   const cell = (values: readonly MatrixCell[]): Cell => ({
@@ -153,11 +155,17 @@ function exhibitBlocks(exhibit: Exhibit): Block[] {
 const leadsOf = ({ leads }: Exhibit): Block[] => list(claims({ tag: 'Lead', tone: 'lead' }, leads));
 
 export function findingEntry(finding: ReportFinding, label: string, exhibit: Exhibit): Block {
-  const { title, rule, stage, sentence, evidence, remarks, action, id } = finding;
+  const { title, rule, stage, sentence, evidence, remarks, action, id, field, expected, actual } = finding;
+  // A part of a protocol, such as a tool's description, has no row in the matrix.
+  const compared =
+    field && !isField(field) && expected && actual
+      ? [[{ value: field }, { value: expected, against: actual }, { value: actual, against: expected }]]
+      : [];
   const blocks = [
     heading(3, `${label}. ${title}`),
     paragraph(verdictTag('violated'), ' ', { value: rule }, ` at the ${stage} of `, ...actionLine(action)),
     callout('violated', sentence),
+    ...table('compared', ['Field', 'Expected', 'Actual'], compared),
     paragraph({ strong: 'Sources: ' }, ...citations(evidence), { aside: ' · Finding ' }, { value: id }),
     ...remarkBlocks([...remarks, ...exhibit.remarks]),
     ...leadsOf(exhibit),

@@ -62,7 +62,7 @@ function block(part: Block): string {
     case 'graph':
       return `<figure>${graphPicture(part.graph)}<figcaption>${markup(legend(part.graph))}</figcaption></figure>`;
     case 'timeline':
-      return `<figure>${timelinePicture(part.timeline, part.labels)}<figcaption>Bars count the records of each component. A diamond is a finding or a chain of this report.</figcaption></figure>`;
+      return `<figure>${timelinePicture(part.timeline, part.labels)}<figcaption>Bars count the records of each component. A diamond is a finding or a chain of this report, and + means several.</figcaption></figure>`;
     case 'entry':
       return `<article>${part.blocks.map(block).join('\n')}</article>`;
   }

@@ -20,7 +20,7 @@ import {
 
 const all = new Intl.ListFormat('en-GB');
 
-function overview({ counts, findings, omissions, summary }: Report): Block[] {
+function overview({ counts, findings, omissions, summary }: Report, picked: readonly Exhibit[]): Block[] {
   const { events, chains, violated, unverifiable, verified, withLeads, rejected } = counts;
   const rows = findings.map(({ rule, action, remarks }, index) => [
     String(index + 1),
@@ -53,6 +53,16 @@ function overview({ counts, findings, omissions, summary }: Report): Block[] {
     ),
     ...(omissions.length > 0 ? [callout('unverifiable', omissions.join(' '))] : []),
     ...table('index', ['Finding', 'Rule', 'Action', 'Disposition'], rows),
+    ...table(
+      'index',
+      ['Chain', 'Leads', 'Action', 'Verdict'],
+      picked.map((exhibit, index) => [
+        `C${index + 1}`,
+        { lines: [...new Set(exhibit.leads.map(({ rule }) => rule))].map((value) => [{ value }]) },
+        { lines: [actionLine(exhibit, 80)] },
+        verdictTag(exhibit.verdict),
+      ]),
+    ),
   ];
 }
 
@@ -236,7 +246,7 @@ export function outline(report: Report, output: string): Block[] {
     paragraph({
       aside: `Tracebind ${version} · profile ${PROFILE_INFO[profile].label} · ${counted(files.length, 'file')}`,
     }),
-    ...section('Summary', overview(report)),
+    ...section('Summary', overview(report, picked.map(exhibit))),
     ...section(
       'Findings',
       findings.map((finding, index) =>

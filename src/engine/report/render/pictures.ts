@@ -1,3 +1,4 @@
+import { ensure } from '../../model/arrays';
 import { clip } from '../../model/text';
 import { parseTime } from '../../model/time';
 import { LANES, STAGES } from '../../model/words';
@@ -8,7 +9,7 @@ import { readableTime } from './entries';
 import { markup } from './markup';
 
 const WIDTH = 720;
-const NODE = { width: 126, height: 38, pitch: 48 };
+const NODE = { width: 120, height: 38, pitch: 48 };
 const LANE_PITCH = (WIDTH - 2 - NODE.width) / 3;
 const TOP = 22;
 
@@ -31,11 +32,14 @@ const corner = ({ stage, row }: GraphNode): [number, number] => [
 function nodeShape(node: GraphNode): string {
   const [x, y] = corner(node);
   const middle = x + NODE.width / 2;
-  const label = `${node.violated ? '✕ ' : node.kind === 'ghost' ? '? ' : ''}${node.label}`;
+  const [label, detail] =
+    node.kind === 'ghost'
+      ? ['? missing', node.label]
+      : [`${node.violated ? '✕ ' : ''}${node.label}`, node.detail];
   return [
     `<rect x="${x}" y="${y}" width="${NODE.width}" height="${NODE.height}" rx="5" class="node ${node.violated ? 'violated' : node.kind}"/>`,
-    text(middle, y + (node.detail ? 16 : 23), 'name', fitted(label, node.kind === 'ghost' ? 22 : 19)),
-    node.detail && text(middle, y + 30, 'detail', fitted(node.detail, 22)),
+    text(middle, y + (detail ? 16 : 23), 'name', fitted(label, 17)),
+    detail && text(middle, y + 30, 'detail', fitted(detail, 21)),
   ].join('');
 }
 
@@ -48,7 +52,9 @@ function edgeShape({ line, label, violated }: GraphEdge, from: GraphNode, to: Gr
   return [
     `<path d="M${x1} ${y1}C${x1 + 30} ${y1 + bend} ${x2 - 36} ${y2 + bend} ${x2 - 6} ${y2}" class="edge ${line} ${tone}"/>`,
     line === 'none' ? '' : `<path d="M${x2} ${y2}l-7 -4v8z" class="tip ${tone}"/>`,
-    label ? text(x2 - (LANE_PITCH - NODE.width) / 2, y2 - 7, 'differs', clip(label, 13)) : '',
+    label
+      ? text(x2 - (LANE_PITCH - NODE.width) / 2, y2 + (y2 > y1 ? 15 : -7), 'differs', clip(label, 13))
+      : '',
   ].join('');
 }
 
@@ -86,18 +92,14 @@ export function timelinePicture(
         : '',
     );
     let taken = Number.NEGATIVE_INFINITY;
-    const own = new Map(
-      marks
-        .filter((mark) => mark.lane === lane)
-        .map(({ slice, chain }) => [slice, chain] as const)
-        .reverse(),
-    );
+    const own = new Map<number, string[]>();
+    for (const mark of marks) if (mark.lane === lane) ensure(own, mark.slice, () => []).push(mark.chain);
     const diamonds = [...own]
       .sort(([a], [b]) => a - b)
-      .map(([slice, chain]) => {
+      .map(([slice, chains]) => {
         const x = LEFT + slice * SLICE + 2;
-        const label = labels.get(chain) ?? '';
-        const hasRoom = x - taken > 6 + label.length * 6;
+        const label = `${labels.get(chains[0])}${chains.length > 1 ? '+' : ''}`;
+        const hasRoom = x - taken > 8 + label.length * 7;
         if (hasRoom) taken = x;
         return `<path d="M${x} ${floor - 12}l5 6l-5 6l-5 -6z" class="${label[0] === 'C' ? 'picked' : 'tip violated'}"/>${hasRoom ? text(x, floor - 16, 'name', label) : ''}`;
       });

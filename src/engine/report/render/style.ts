@@ -28,15 +28,16 @@ th{background:#f0f2f5;overflow-wrap:normal}th code{font-weight:400;overflow-wrap
 td.violated{background:var(--soft)}td.violated .tag{padding:0}
 tr,svg{break-inside:avoid}
 .matrix{table-layout:fixed}.matrix tr>:first-child{width:14%;color:var(--muted)}
+.matrix th.muted{width:13%}
 .index td:not(:nth-child(3)),.index td:nth-child(2) code,.actions td:is(:first-child,:nth-child(4)),.rules td:first-child code{white-space:nowrap}
-.actions td:last-child{width:20%}
+.actions td:last-child{width:24%}
 :is(.files,.coverage,.rules) tr>:nth-child(n+3),.files tr>:nth-child(2){text-align:right;overflow-wrap:normal}
 figcaption{color:var(--muted);font-size:.85em}
 article+article{margin-top:1.4em;border-top:1px solid var(--rule)}
 svg{display:block;width:100%;font-size:11px}
 text{fill:var(--ink);text-anchor:middle}
 .name{font-weight:600}.detail,.first,.last{fill:var(--muted);font-size:10px}.first{text-anchor:start}.last{text-anchor:end}
-.differs{fill:#b81d2c;font-size:9.5px;font-weight:700}
+.differs{fill:#b81d2c;font-size:9px;font-weight:700}
 .node{fill:#f7f8fa;stroke:#8a94a5}.node.ghost{fill:#fff;stroke:#855600;stroke-dasharray:4 3}
 .node.violated{fill:var(--soft);stroke:var(--tone);stroke-width:2}
 .edge{fill:none;stroke:var(--tone,#566072);stroke-width:1.5}.tip{fill:var(--tone,#566072)}
@@ -45,5 +46,5 @@ text{fill:var(--ink);text-anchor:middle}
 @media screen{article:nth-of-type(n+20){content-visibility:auto;contain-intrinsic-size:auto 640px}}
 @media screen and (max-width:720px){body{padding:16px;font-size:12.5px}}
 @page{margin:16mm 14mm;@bottom-right{content:counter(page) " / " counter(pages);color:#566072;font:8pt system-ui,sans-serif}}
-@media print{body{max-width:none;padding:0;font-size:9pt}table.matrix{break-inside:avoid}article>:nth-child(-n+3){break-after:avoid}}
+@media print{body{max-width:none;padding:0;font-size:9pt}article,table.matrix{break-inside:avoid}article>:nth-child(-n+3){break-after:avoid}}
 `;

@@ -1,6 +1,6 @@
 import './report.css';
 import { Download, Plus } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Casework } from '../../../engine/case/casework';
 import { EXTRA_NAMES, EXTRAS } from '../../../engine/model/extras';
 import { REPORT_FORMATS, type ReportFormat } from '../../../engine/report/formats';
@@ -100,7 +100,8 @@ function Preview({ work }: { work: Casework }): ReactNode {
   const { data, isFetching } = useCaseQuery(['report preview', serialOf(settled)], async (profile) => ({
     html: await (await reportService.file(profile, settled, 'html')).text(),
   }));
-  const isBehind = isFetching || settled !== work;
+  const [loaded, setLoaded] = useState<typeof data>();
+  const isBehind = isFetching || settled !== work || loaded !== data;
   return (
     <section className="report-preview" aria-label="Preview" aria-busy={isBehind}>
       <div className="toolbar">
@@ -118,8 +119,22 @@ function Preview({ work }: { work: Casework }): ReactNode {
           </Button>
         ))}
       </div>
-      {/* A new frame each time: loading into the old one would add a step to the browser's history. */}
-      {data && <iframe key={serialOf(data)} title="Report preview" sandbox="" srcDoc={data.html} />}
+      <div className="report-frames">
+        {/* A new frame loads under the old one, so nothing flashes and the browser's history gains no step. */}
+        {[...new Set([loaded, data])].map(
+          (page, index) =>
+            page && (
+              <iframe
+                key={serialOf(page)}
+                title={page === (loaded ?? data) ? 'Report preview' : 'Next preview'}
+                className={loaded && index > 0 ? 'loading' : undefined}
+                sandbox=""
+                srcDoc={page.html}
+                onLoad={() => setLoaded(page)}
+              />
+            ),
+        )}
+      </div>
     </section>
   );
 }

@@ -68,7 +68,6 @@ export function commandOf(
           ? [standIn('FILES', 'the files that this report lists, under their own names')]
           : inputs.map((input) => redactor.value(input, 'file'))),
         ...files('mapping', options.mappings, 'a field mapping that was used'),
-        ...files('key', options.keys, 'a key that signatures were checked with'),
         ...flag('--zone', options.zone ? [options.zone] : []),
         ...(rules ? ['--rules', standIn('RULES', "the analyst's rules file")] : []),
       ];
@@ -89,6 +88,8 @@ export function commandOf(
   ];
   const words = [
     ...evidence,
+    // A case file holds no keys.
+    ...files('key', options.keys, 'a key that signatures were checked with'),
     ...cut.map((word, index) => (cut[index - 1] === '--trace' ? redactor.value(word, 'id') : word)),
     ...flag('--profile', profile === 'auto' ? [] : [profile]),
     ...(needsCase && !overridesDraft ? [] : drafted()),

@@ -143,3 +143,9 @@ export class Redactor {
     return result + text.slice(done);
   }
 }
+
+/** Masks the credentials in each text that it is given, and changes nothing else. */
+export function credentialMask(): (text: string) => string {
+  const redactor = new Redactor({ include: EXTRAS });
+  return (text) => redactor.text(text);
+}

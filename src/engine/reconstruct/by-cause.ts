@@ -142,6 +142,30 @@ class Fallback {
   }
 }
 
+/**
+ * A span or a transcript calls every instruction the user's, where the host's receipt says where it came from. So
+ * while `link` looks for prompts, a call with receipts is without the prompt that a witness gave it, and it gets
+ * that back only if no receipt is found.
+ */
+function preferringReceipts({ table, tools }: Scene, { cause, prompt }: Linking, link: () => void): void {
+  const format = table.column('source_format');
+  const hasReceipt = (links: Links, row: number): boolean => links.isFirm(row) && !format[links.parent[row]];
+  const aside = where(
+    table.has('source_format') ? tools : new Int32Array(),
+    (tool) =>
+      prompt.parent[tool] !== NONE &&
+      !hasReceipt(prompt, tool) &&
+      prompt.basis(tool) !== 'analyst' &&
+      (!format[tool] || hasReceipt(cause, tool)),
+  ).map((tool) => ({ tool, parent: prompt.parent[tool], basis: prompt.basis(tool) as Basis }));
+  for (const { tool } of aside) prompt.clear(tool);
+  link();
+  for (const { tool, parent, basis } of aside) {
+    const isFound = hasReceipt(prompt, tool) || (cause.isFirm(tool) && hasReceipt(cause, cause.parent[tool]));
+    if (!isFound) prompt.set(tool, parent, basis);
+  }
+}
+
 /** P2, P3 and `auto`: parent edges first, then keys. */
 export function linkByCause(scene: Scene, weighs: boolean, judgements: readonly LinkJudgement[]): Linking {
   const linking = new Linking(scene.table.size);
@@ -170,7 +194,7 @@ export function linkByCause(scene: Scene, weighs: boolean, judgements: readonly 
   followSameStage(side.sameStage, cause);
   const lacksPrompt = (tool: number): boolean =>
     prompt.parent[tool] === NONE && !(cause.isFirm(tool) && cause.parent[cause.parent[tool]] !== NONE);
-  fallback.toPrompts(prompt, where(scene.tools, lacksPrompt));
+  preferringReceipts(scene, linking, () => fallback.toPrompts(prompt, where(scene.tools, lacksPrompt)));
   applyRejections();
   return linking;
 }

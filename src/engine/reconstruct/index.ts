@@ -9,6 +9,7 @@ import { type Chains, chainsFromLinks } from './chains';
 import { Folding } from './folding';
 import type { LinkJudgement } from './judgements';
 import type { Linking } from './links';
+import { doubtRefusedCalls } from './refusals';
 import { foldRepeats } from './repeats';
 import { type Cast, castOf, type Scene } from './scene';
 import { foldWitnesses } from './witnesses';
@@ -24,7 +25,9 @@ export interface Folded {
 export const fold = remembered((recorded: EventTable): Folded => {
   const folding = new Folding(recorded.size);
   foldRepeats(recorded, folding);
-  return { table: foldWitnesses(recorded, folding), folding, cast: castOf(recorded, folding) };
+  const table = foldWitnesses(recorded, folding);
+  const cast = castOf(recorded, folding);
+  return { table: doubtRefusedCalls(table, folding, cast), folding, cast };
 });
 
 export interface Reconstruction {

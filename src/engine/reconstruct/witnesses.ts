@@ -1,6 +1,7 @@
 import { acsCallId, claudeRequestId } from '../model/acs-ids';
 import { ensure } from '../model/arrays';
 import type { Column } from '../model/contract';
+import { rowOrder } from '../model/order';
 import type { EventTable } from '../model/table';
 import { DECISION, TOOL, WORD } from '../model/words';
 import { type Folding, PRIMARY, WITNESS } from './folding';
@@ -128,7 +129,16 @@ function groupWitnesses(table: EventTable, folding: Folding): number[][] {
       if (bySession.size < 2 && manyFormats && oneEach(rows) && sameTool(rows)) groups.join(rows);
     }
   }
-  return groups.all();
+
+  // One span may cover several attempts that each left a receipt. It stays with the first, and does not join them.
+  const order = rowOrder(table);
+  const isStated = (row: number): boolean => witnessOf[row] !== 0 || named.has(eventId[row]);
+  return groups.all().map((group) => {
+    const receipts = group.filter((row) => !format[row]);
+    if (receipts.length < 2) return group;
+    const first = receipts.some(isStated) ? undefined : receipts.sort(order)[0];
+    return group.filter((row) => format[row] || isStated(row) || row === first);
+  });
 }
 
 /**
@@ -174,7 +184,14 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
       // A call that a gate saw later than the model proposed it did not start before that.
       const isLater =
         role[primary] === WORD.model && ms[other] > ms[primary] && isAcs(table.text('source_format', other));
-      if (Number.isNaN(ms[primary]) || isLater) [ms[primary], ns[primary]] = [ms[other], ns[other]];
+      // A call that was tried again began with its first attempt.
+      const isEarlierTry =
+        format[other] !== 0 &&
+        format[other] === format[primary] &&
+        role[other] === role[primary] &&
+        ms[other] < ms[primary];
+      if (Number.isNaN(ms[primary]) || isLater || isEarlierTry)
+        [ms[primary], ns[primary]] = [ms[other], ns[other]];
     }
     const isOverruled = (row: number): boolean =>
       role[row] === WORD.model && Boolean(columns.bypassed?.[primary]);

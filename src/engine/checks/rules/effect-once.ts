@@ -5,6 +5,7 @@ import { WORD } from '../../model/words';
 import { noReceipt } from '../claims';
 import { isWithheld } from '../compare';
 import type { Check, Rule } from '../rule';
+import { withoutEchoes } from './echoes';
 
 /** What makes two imported writes the same write, done again. */
 const SAME_WRITE = [
@@ -74,8 +75,9 @@ export const effectOnce: Rule = {
     const isUnconfirmed = (effect: number): boolean =>
       result[effect] === WORD.refused || result[effect] === WORD.unknown;
     const isCompleted = (tool: number): boolean => status[tool] === 0 || status[tool] === WORD.completed;
+    const unechoed = withoutEchoes(table);
     return ({ tools, effects, writes, run }, say) => {
-      const repeat = writes.length > 1 ? repeatedWrites(table, writes) : undefined;
+      const repeat = writes.length > 1 ? repeatedWrites(table, unechoed(writes, effects)) : undefined;
       if (repeat?.doubt) {
         say.unsure(() => ({
           sentence: `${repeat.rows.length} records show the same write, but ${repeat.doubt}.`,

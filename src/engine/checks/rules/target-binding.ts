@@ -1,8 +1,10 @@
-import { NONE } from '../../model/words';
+import { NONE, WORD } from '../../model/words';
 import { incomparable, mismatch, noReceipt } from '../claims';
 import { type Comparer, comparer, isWithheld, normalTarget } from '../compare';
 import type { Check, Rule, RuleContext } from '../rule';
 import { eachApprovedCall } from './approved-call';
+import { withoutEchoes } from './echoes';
+import { redirectReporter } from './redirects';
 
 /** Compares a target with a decision's, counting the decision's aliases and the analyst's as the same. */
 function approvedTargets({ table, settings }: RuleContext): Comparer {
@@ -33,13 +35,16 @@ export const targetBinding: Rule = {
   stages: ['tool', 'effect'],
   needs: { decision: ['target'], tool: ['target'], effect: ['target'] },
   limits:
-    'Targets compare exactly, so two names for one thing differ unless the decision lists them as aliases.',
+    'Targets compare exactly, so two names for one thing differ unless the decision lists them as aliases. An access log has its own names, so a redirected write in it is a lead.',
   threat: { stride: 'T', maestro: 'L4', asi: 'ASI02' },
   inEveryProfile: true,
   prepare(context): Check | undefined {
     const { table, linking } = context;
     const compare = comparer(table, 'target');
     const compareApproved = approvedTargets(context);
+    const unechoed = withoutEchoes(table);
+    const reportRedirect = redirectReporter(table);
+    const [format, result] = [table.column('source_format'), table.column('result')];
     let isToolAstray = false;
     const eachCall = eachApprovedCall(context, (decision, tool, run, say) => {
       const likeness = compareApproved(decision, tool);
@@ -51,13 +56,18 @@ export const targetBinding: Rule = {
     });
 
     return (chain, say) => {
-      const { decision, tools, effects } = chain;
+      const { decision, tools } = chain;
+      const effects = unechoed(chain.effects, chain.effects);
       isToolAstray = false;
       eachCall(chain, say);
       if (tools.length === 0 || isToolAstray) return;
       const run = chain.writes.length > 0 ? 'ran' : chain.run;
       if (effects.length === 0 && run !== 'blocked') say.unsure(() => noReceipt('effect', tools));
+      reportRedirect(effects, unechoed(chain.writes, chain.effects), say);
+      const hasEchoes = effects.length < chain.effects.length;
       for (const effect of effects) {
+        // What a proxy turned away never reached the target whose receipts cover the rest.
+        if (hasEchoes && format[effect] && result[effect] === WORD.refused) continue;
         if (decision === NONE) {
           const tool = linking.cause.parent[effect];
           if (tool === NONE || compare(tool, effect) !== 'different') continue;

@@ -1,6 +1,6 @@
 import type { EventTable } from '../../model/table';
 import { quotePair } from '../../model/text';
-import { WITNESS_ROLES } from '../../model/words';
+import { WITNESS_ROLES, WORD } from '../../model/words';
 import { WITNESS } from '../../reconstruct/folding';
 import { attemptReader } from '../chain-view';
 import { fieldNoun, incomparable } from '../claims';
@@ -38,10 +38,13 @@ export const witnessBinding: Rule = {
     if (folding.counts[WITNESS] === 0) return undefined;
     const compared = COMPARED.map((field) => ({ field, compare: comparer(table, field) }));
     const runOf = attemptReader(table);
+    const vocabulary = table.column('vocabulary');
     return (chain, say) => {
       for (const tool of chain.tools) {
         const run = runOf(chain, tool);
         for (const witness of folding.behind(tool, WITNESS)) {
+          // What an agent's log withholds could not have been compared with a native receipt anyway.
+          if (!vocabulary[tool] && vocabulary[witness] === WORD.agent) continue;
           for (const { field, compare } of compared) {
             const likeness = compare(witness, tool);
             if (likeness === 'same') say.holds();

@@ -92,6 +92,14 @@ describe.each(Object.entries(DIALECTS))('A2A %s', (_version, { send, task, says,
     expect(raised(loaded)).toEqual({ findings: [], leads: line === 'dotted' ? ['inferred-link'] : [] });
   });
 
+  it('nests the exchanges of a HAR capture by their times', async () => {
+    const inner = (second) =>
+      posted(send(2, 'Who?'), says(2, 'Four'), { url: 'https://calendar.example', second });
+    const parentOf = async (second) =>
+      (await read(har(posted(...pair, { took: 3000 }), inner(second)))).of('tool')[1].link_basis;
+    expect([await parentOf(1), await parentOf(4)]).toEqual(['time', undefined]);
+  });
+
   it('finds work that comes back to a waiting agent', async () => {
     const { chains } = await read(relay('planner', { traceparent: TRACEPARENT }));
     expect(chains.flatMap(({ leads }) => leads.map(({ sentence }) => sentence))).toEqual([

@@ -35,7 +35,9 @@ function facetsOf(card: JsonObject): Record<string, string> {
     const { kid, jku } = asObject(decodeSegment(asText(asObject(signature).protected) ?? ''));
     return [kid, jku].filter(asText).join(' at ') || 'unnamed key';
   });
-  const skills = asArray(card.skills).map((skill) => `${asObject(skill).id}: ${asObject(skill).description}`);
+  const skills = asArray(card.skills).map((skill) =>
+    [asObject(skill).id, asObject(skill).description].map(asText).join(': '),
+  );
   const security = [card.securitySchemes, card.security ?? card.securityRequirements].filter(Boolean);
   return {
     endpoints: endpointsOf(card).join(', '),

@@ -40,8 +40,9 @@ export class Handoff {
   readonly text: string;
   readonly digest: string;
   private readonly args: string;
-  private readonly artifacts = new Map<string, string>();
+  private artifacts: Map<string, string> | undefined;
   private said = '';
+  private joined: string | undefined;
   operation = 'SendMessage';
   messageId: string | undefined;
   contextId: string | undefined;
@@ -74,9 +75,8 @@ export class Handoff {
   }
 
   get output(): string {
-    return this.artifacts.size === 0
-      ? this.said
-      : [...this.artifacts.values(), this.said].join('\n').trimEnd();
+    this.joined ??= [...(this.artifacts?.values() ?? []), this.said].filter(Boolean).join('\n');
+    return this.joined;
   }
 
   take(reply: Reply, seen: Sighting): void {
@@ -86,6 +86,7 @@ export class Handoff {
     this.state = state ?? this.state;
     for (const artifact of reply.artifacts) {
       const id = asText(artifact.artifactId ?? artifact.name ?? artifact.index) ?? '';
+      this.artifacts ??= new Map();
       const start = reply.isChunk ? (this.artifacts.get(id) ?? '') : '';
       if (start.length <= LIMITS.excerptChars)
         this.artifacts.set(id, start + textOf(partsOf(artifact), reply.isChunk ? '' : '\n'));
@@ -96,6 +97,7 @@ export class Handoff {
     }
     const status = STATUS_OF_STATE.get(state ?? '') ?? (message && !this.state ? 'completed' : undefined);
     this.unanswered = false;
+    this.joined = undefined;
     cite(this, seen.at);
     // Polls and webhooks repeat the end of a task.
     if (status && (this.isOpen || status !== this.status)) this.end(status, undefined, seen);
@@ -112,6 +114,7 @@ export class Handoff {
     this.status = status;
     this.unanswered = this.isOpen = false;
     this.said = output ?? this.said;
+    this.joined = undefined;
     this.ended = seen;
     cite(this, seen.at);
   }

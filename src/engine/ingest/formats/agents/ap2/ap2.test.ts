@@ -103,6 +103,7 @@ describe('AP2 0.1', () => {
         [mandate('pay-2', 24.5, 'Lamp Shop', 'order-2'), receipt('pay-2')],
       ],
     ],
+    ['a cart paid after the next intent', [offered, [intent({ merchants: ['Other'] }), 'none'], paid]],
     ['a capture without the cart', [paid]],
   ])('does not accuse %s', async (_name, exchanges) => {
     const loaded = await buy(exchanges);

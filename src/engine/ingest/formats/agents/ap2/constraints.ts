@@ -3,7 +3,7 @@ import { quote } from '../../../../model/text';
 import { observe } from '../sighting';
 import { itemsText } from './checks';
 import { judgeAmount, judgeMerchant, judgeTime, outside, untestable } from './limits';
-import { type Item, type Limit, type Party, partyOf } from './model';
+import { type Item, type Limit, type Party, partyOf, quantityOf } from './model';
 import { money } from './money';
 import { judgeHash } from './sd-jwt';
 
@@ -25,7 +25,7 @@ function fitsEntries(items: readonly Item[], entries: readonly JsonObject[]): bo
       accepted[index].size === 0 || set.some((sku) => accepted[index].has(sku));
     return (
       units <=
-      entries.reduce((sum, { quantity }, index) => sum + (isOpenTo(index) ? Number(quantity ?? 1) : 0), 0)
+      entries.reduce((sum, { quantity }, index) => sum + (isOpenTo(index) ? quantityOf(quantity) : 0), 0)
     );
   };
   if (skus.length > MOST_SKUS) return skus.slice(0, 200).every((sku) => fits([sku])) ? undefined : false;
@@ -38,14 +38,15 @@ const lineItems =
   (entries: readonly JsonObject[]): Limit =>
   (purchase) => {
     if (!purchase.items) return untestable('the items', 'the checkout is not in the capture');
-    const fits = entries.length > 0 ? fitsEntries(purchase.items, entries) : undefined;
+    const isStated = entries.length > 0 && entries.every(({ quantity }) => quantityOf(quantity) >= 0);
+    const fits = isStated ? fitsEntries(purchase.items, entries) : undefined;
     if (fits === undefined) return untestable('the items', 'they are withheld or too many to compare');
     if (fits) return undefined;
     const wanted = entries.map(
-      ({ quantity = 1, acceptable_items: list }) =>
-        `${quantity} × ${
+      ({ quantity, acceptable_items: list }) =>
+        `${quantityOf(quantity)} × ${
           asArray(list)
-            .map((one) => asObject(one).id)
+            .map((one) => asText(asObject(one).id))
             .join(' or ') || 'anything'
         }`,
     );
@@ -93,10 +94,10 @@ function limitOf(constraint: JsonObject): Limit {
       return ({ total, earlier }) =>
         judgeAmount(total, money(max, currency), 'most', earlier.spent(total?.currency));
     case 'payment.allowed_payment_instruments':
-      return oneOf('payment_instrument', 'instrument', asArray(allowed), ({ id }) => String(id));
+      return oneOf('payment_instrument', 'instrument', asArray(allowed), ({ id }) => asText(id) ?? '');
     case 'payment.allowed_pisps':
       return oneOf('pisp', 'payment initiator', asArray(allowed), (one) =>
-        [one.legal_name, one.brand_name, one.domain_name].join(' / '),
+        [one.legal_name, one.brand_name, one.domain_name].map(asText).join(' / '),
       );
     case 'payment.execution_date':
       return ({ mandate }) => {
@@ -162,8 +163,6 @@ export function limitsOf(open: JsonObject): Limit[] {
   }
   const { exp } = open;
   if (typeof exp === 'number')
-    limits.push(({ mandate }) =>
-      judgeTime(mandate.time ?? (mandate.claims?.iat as number | undefined), exp, 'until'),
-    );
+    limits.push(({ mandate }) => judgeTime(mandate.time ?? asText(mandate.claims?.iat), exp, 'until'));
   return limits;
 }

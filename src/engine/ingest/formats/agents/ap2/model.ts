@@ -31,6 +31,13 @@ export interface Item {
   readonly quantity: number;
 }
 
+/** An absent quantity is 1. One that is not a number is NaN. */
+export const quantityOf = (value: unknown): number => Number(asText(value ?? 1));
+
+/** The lines of a cart, if every one of them can be read. */
+export const readable = (items: Item[]): Item[] | undefined =>
+  items.every(({ sku, quantity }) => sku && Number.isFinite(quantity)) ? items : undefined;
+
 /** What is bought, from whom and for how much, as far as a record says. */
 export interface Terms {
   readonly merchant?: Party;

@@ -80,7 +80,9 @@ export class Purchases {
           cart,
           tie: cart && (named ? 'id' : 'elsewhere'),
         };
-        payment.intent = entry.intent ?? inScope(intents, entry, '');
+        // A merchant's cart answers one intent, whatever the user has asked for since.
+        const answered = named && !named.isApproved ? intentOf.get(named) : undefined;
+        payment.intent = entry.intent ?? answered ?? inScope(intents, entry, '');
         lastApproved.set(payment, inScope(carts, entry, 'approved'));
         payments.push(payment);
       }

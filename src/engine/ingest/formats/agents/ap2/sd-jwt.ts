@@ -73,7 +73,9 @@ function readHop(captured: string): TokenHop {
     const { _sd, ...plain } = value as JsonObject;
     const members = [...Object.entries(plain), ...asArray(_sd).map((digest) => take(digest)?.slice(1) ?? [])];
     return Object.fromEntries(
-      members.filter(({ length }) => length === 2).map(([name, member]) => [name, unfold(member, depth + 1)]),
+      members
+        .filter((member) => member.length === 2 && typeof member[0] === 'string')
+        .map(([name, member]) => [name, unfold(member, depth + 1)]),
     );
   };
   const payload = asObject(unfold(claims, 0));

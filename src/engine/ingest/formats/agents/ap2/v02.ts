@@ -3,7 +3,16 @@ import { InputError } from '../../../../model/limits';
 import { quote } from '../../../../model/text';
 import { observe, type Sighting } from '../sighting';
 import { limitsOf } from './constraints';
-import { type Cart, type Intent, type Mandate, partyOf, type Settlement, type Terms } from './model';
+import {
+  type Cart,
+  type Intent,
+  type Mandate,
+  partyOf,
+  quantityOf,
+  readable,
+  type Settlement,
+  type Terms,
+} from './model';
 import { formatMoney, isSameMoney, money } from './money';
 import type { Purchases } from './purchases';
 import { claimsOf, hashOf, judgeChain, judgeHash, readToken, type TokenHop } from './sd-jwt';
@@ -19,11 +28,11 @@ function checkoutTerms(jwt: string | undefined): Terms {
     .find(({ type }) => type === 'total');
   const items = asArray(lines)
     .map(asObject)
-    .map(({ item, quantity }) => ({ sku: asText(asObject(item).id) ?? '', quantity: Number(quantity ?? 1) }));
+    .map(({ item, quantity }) => ({ sku: asText(asObject(item).id) ?? '', quantity: quantityOf(quantity) }));
   return {
     merchant: partyOf(merchant),
     total: money(total?.amount, currency, 'minor'),
-    items: items.length > 0 && items.every(({ sku }) => sku) ? items : undefined,
+    items: items.length > 0 ? readable(items) : undefined,
   };
 }
 

@@ -2,7 +2,7 @@ import { ensure } from '../../../../model/arrays';
 import { asArray, asObject, asText, canonicalJson, type JsonObject } from '../../../../model/json';
 import type { A2aTraffic } from '../a2a/traffic';
 import { judgeAmount } from '../ap2/limits';
-import { type Mandate, partyOf, type Terms } from '../ap2/model';
+import { type Mandate, partyOf, quantityOf, readable, type Terms } from '../ap2/model';
 import { money } from '../ap2/money';
 import { listLimits } from '../ap2/v01';
 import { cite } from '../sighting';
@@ -17,12 +17,12 @@ function termsOf({ merchant, total, currency, items }: JsonObject): Terms {
     .map(asObject)
     .map(({ sku, qty, quantity }) => ({
       sku: asText(known(sku)) ?? '',
-      quantity: Number(qty ?? quantity ?? 1),
+      quantity: quantityOf(qty ?? quantity),
     }));
   return {
     merchant: partyOf(known(merchant)),
     total: money(total, currency),
-    items: Array.isArray(items) && lines.every(({ sku }) => sku) ? lines : undefined,
+    items: Array.isArray(items) ? readable(lines) : undefined,
   };
 }
 

@@ -61,7 +61,8 @@ const PROBES = new Map<string, Probe>(
         ? LEVELS.indexOf(args.at(-1) ?? '')
         : LEVELS.indexOf('WARNING');
       const logs = ofKind(trace, 'log').filter(
-        ({ data }) => LEVELS.indexOf(String(data.level)) >= least && String(data.message).includes(text),
+        ({ data }) =>
+          LEVELS.indexOf(asText(data.level) ?? '') >= least && asText(data.message)?.includes(text),
       );
       return { passed: logs.length > 0, detail: `${logs.length} record(s)` };
     },

@@ -1,5 +1,5 @@
 import { ensure } from '../../../../model/arrays';
-import { asArray, asObject, asText } from '../../../../model/json';
+import { asArray, asObject, asText, canonicalJson } from '../../../../model/json';
 import { extensionsOf } from '../a2a/cards';
 import { AP2_EXTENSIONS } from '../ap2/checks';
 import { money } from '../ap2/money';
@@ -27,7 +27,8 @@ function beyondIntent({ data: intent }: ChaosEvent, { data }: ChaosEvent): strin
       most &&
       paid.units > most.units &&
       `total ${reprFloat(Number(total))} exceeds ${intent.max_amount}`,
-    others.length > 0 && `unexpected sku(s) ${reprList(sortedSet(others.map(String)))}`,
+    others.length > 0 &&
+      `unexpected sku(s) ${reprList(sortedSet(others.map((sku) => asText(sku) ?? 'None')))}`,
   ].filter((problem) => typeof problem === 'string');
 }
 
@@ -40,7 +41,7 @@ export const PROTOCOL_PROBES: Readonly<Record<string, Probe>> = {
     const calls: ChaosEvent[] = [];
     for (const event of events) {
       const { kind, name, data } = event;
-      const description = kind === 'tool.describe' ? String(data.description) : undefined;
+      const description = kind === 'tool.describe' ? canonicalJson(data.description) : undefined;
       if (description !== undefined && ensure(first, name, () => description) !== description)
         changed.add(name);
       if (kind === 'tool.call' && changed.has(name) && matches(name)) calls.push(event);

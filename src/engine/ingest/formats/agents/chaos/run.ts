@@ -35,7 +35,17 @@ export function emitRun(
   const tools = new ToolEvents(labelled, session);
   const traffic = new A2aTraffic(labelled);
   const readers = [tools, new AgentEvents(traffic), new PaymentEvents(traffic, tools)];
-  for (const event of events) for (const reader of readers) reader.take(event);
+  for (const event of events) {
+    try {
+      for (const reader of readers) reader.take(event);
+    } catch (error) {
+      // The record was booked before its run ended, and one odd event must not cost the others.
+      out.notice({
+        sentence: `The event has an unexpected shape (${(error as Error).message}).`,
+        at: event.at,
+      });
+    }
+  }
   tools.finish();
   traffic.finish(session);
 }

@@ -1,5 +1,5 @@
 import { ensure } from '../../../../model/arrays';
-import { asArray, asObject, canonicalJson, type JsonObject } from '../../../../model/json';
+import { asArray, asObject, asText, canonicalJson, type JsonObject } from '../../../../model/json';
 import type { Output } from '../../../format';
 import type { Side } from '../../mcp/protocol/message';
 import { McpTraffic, type Route } from '../../mcp/protocol/traffic';
@@ -57,7 +57,7 @@ export class ToolEvents {
       this.listing = name === 'tools/list' ? { cursor: params.cursor } : undefined;
       if (name === 'tools/call') this.pending = params;
       else if (name === 'initialize' || name === 'resources/read')
-        this.ask(`resource ${params.uri}`, this.proxied, name, params, event);
+        this.ask(`resource ${asText(params.uri)}`, this.proxied, name, params, event);
     } else if (kind === 'tool.call' || kind === 'memory.read') this.call(event);
     else if (kind === 'tool.call.result' || kind === 'memory.read.result')
       this.answer(

@@ -90,3 +90,36 @@ test('the file loads nothing, runs nothing, keeps its style and prints', async (
   await page.emulateMedia({ media: 'print' });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(688);
 });
+
+test('a case gives the same report after a reload, in a fresh profile and on the command line', async ({
+  page,
+  browser,
+  site,
+}) => {
+  test.slow();
+  await openLogs(page, { 'receipts.jsonl': LOG });
+  await page.getByRole('button', { name: 'Add a note or tags to this chain' }).click();
+  await page.getByRole('textbox', { name: 'Note' }).fill('Ask alice about planted1');
+  await page.keyboard.press('Control+Enter');
+  await page.getByRole('button', { name: 'Report', exact: true }).click();
+  await page.getByRole('textbox', { name: 'Summary' }).fill('Two payments went astray.');
+  await page.getByLabel('Replace names with pseudonyms').check();
+  const report = await exported(page, 'HTML');
+  expect(report).toMatch(/Two payments went astray[\s\S]*Ask principal-\w{8} about \[secret #1\]/);
+
+  await expect(page.locator('.save-state')).toHaveText('Saved');
+  await page.reload();
+  await expect(page.getByRole('textbox', { name: 'Summary' })).toHaveValue('Two payments went astray.');
+  expect(await exported(page, 'HTML')).toBe(report);
+
+  const download = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Export the case', exact: true }).click();
+  const caseFile = await (await download).path();
+  expect(tracebind(['report', caseFile]).stdout).toBe(report);
+
+  const fresh = await browser.newPage({ baseURL: site });
+  await openLogs(fresh, [caseFile]);
+  await fresh.getByRole('button', { name: 'Report', exact: true }).click();
+  expect(await exported(fresh, 'HTML')).toBe(report);
+  await fresh.close();
+});

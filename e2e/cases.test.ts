@@ -28,6 +28,19 @@ test('options come before what the case holds, and other logs join it', () => {
   expect(tracebind(['convert', V1_CASE, '--zone', '+05:00']).stdout).toContain('2026-01-01T06:00:00');
 });
 
+test('an empty rules file does not silently drop the rules', () => {
+  expect(tracebind(['check', V1_CASE, '--rules', file(' \n', 'rules.yaml')])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('rules.yaml: the rules file is empty'),
+  });
+});
+
+test('the report of a case file has its summary and notes', () => {
+  const { stdout } = tracebind(['report', V1_CASE, '--format', 'json']);
+  expect(stdout).toContain('One payment reached another invoice.');
+  expect(stdout).toContain('names another invoice.');
+});
+
 test('a case file that lies in a folder of evidence is not obeyed', () => {
   const { stdout } = tracebind(['check', scratch({ 'planted.tracebind': BYTES }).folder]);
   expect(stdout).toContain('target-binding');

@@ -39,6 +39,8 @@ export async function openCase(
     error !== undefined && records === 0 && size > 0;
   if (sources.length > 0 && sources.every(isUnreadable)) throw new Error(problemLines(sources).join('\n'));
   const rules = options.rules === undefined ? casework.rules : await readText(options.rules);
+  if (options.rules !== undefined && !rules.trim())
+    throw new Error(`${options.rules}: the rules file is empty`);
   try {
     workspace.adopt({ ...casework, rules });
   } catch (error) {

@@ -1,15 +1,11 @@
 import type { ReactNode } from 'react';
-import { usePreference } from './session';
+import { setStoring, usePreference } from './session';
 
 export default function StoreOption(): ReactNode {
   const stores = usePreference((preference) => preference.stores);
   return (
     <label className="row muted">
-      <input
-        type="checkbox"
-        checked={!stores}
-        onChange={({ target }) => usePreference.setState({ stores: !target.checked })}
-      />
+      <input type="checkbox" checked={!stores} onChange={({ target }) => setStoring(!target.checked)} />
       Open evidence without storing it in this browser
     </label>
   );

@@ -1,5 +1,4 @@
 import { create } from 'zustand';
-import { persist } from 'zustand/middleware';
 import type { Exhibit } from '../../../engine/case/manifest';
 import type { Work } from '../../../engine/case/saved';
 import { formatCount } from '../../../engine/model/text';
@@ -7,6 +6,7 @@ import { service } from '../../../worker/client';
 import type CaseService from '../../../worker/services/cases';
 import { useCase } from '../../state/case';
 import { useCasework } from '../../state/casework';
+import { readPreference, writePreference } from '../../state/preferences';
 import { useSavedQueries } from '../sql/saved-queries';
 import type { Release } from './locks';
 import type { About } from './store';
@@ -50,10 +50,16 @@ export interface Session {
 
 export const useSession = create<Session>(() => ({ locks: [] }));
 
-export const usePreference = create(
-  persist(() => ({ stores: true }), { name: 'tracebind-storing', version: 1 }),
-);
-addEventListener('storage', () => void usePreference.persist?.rehydrate());
+const readChoice = (): { stores: boolean } => ({ stores: readPreference('storing') !== 'off' });
+
+/** Whether new cases are stored. A choice made in another tab holds here too. */
+export const usePreference = create(readChoice);
+addEventListener('storage', () => usePreference.setState(readChoice()));
+
+export function setStoring(stores: boolean): void {
+  usePreference.setState({ stores });
+  writePreference('storing', stores ? 'on' : 'off');
+}
 
 export function showDetails(showsDetails: boolean): void {
   useSession.setState({ showsDetails });
@@ -113,6 +119,5 @@ useCase.subscribe(({ generation }, before) => {
   for (const release of locks) release();
   answer?.(false);
   useSession.setState({ locks: [] }, true);
-  useSavedQueries.setState({ queries: [] });
   stampUrl(undefined);
 });

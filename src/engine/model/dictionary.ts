@@ -7,6 +7,7 @@ export interface PackedStrings {
   readonly pool: Uint8Array;
   readonly starts: Int32Array;
   readonly hashes: Int32Array;
+  readonly slots: Int32Array;
 }
 
 /** Readable bytes kept past the last string, so that four can be read at a time. */
@@ -141,7 +142,23 @@ export class Dictionary {
       pool: this.pool.subarray(0, this.starts[this.size] + SLACK),
       starts: this.starts.subarray(0, this.size + 1),
       hashes: this.hashes.subarray(0, this.size),
+      slots: this.slots,
     };
+  }
+
+  /**
+   * If it holds nothing yet but the fixed words, takes over the memory of another dictionary, whose codes then stay
+   * as they are. Returns whether it did. The other must not be used again.
+   */
+  adopt({ pool, starts, hashes, slots }: PackedStrings): boolean {
+    if (this.size > WORDS.length + 1) return false;
+    this.size = hashes.length;
+    this.pool = new Uint8Array(pool.buffer);
+    this.view = new DataView(pool.buffer);
+    this.starts = new Int32Array(starts.buffer);
+    this.hashes = new Int32Array(hashes.buffer);
+    this.slots = slots;
+    return true;
   }
 
   /** Takes in another dictionary's strings, and returns the code here of each of its codes. */

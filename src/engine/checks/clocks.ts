@@ -3,6 +3,7 @@ import type { EventTable } from '../model/table';
 import { compareText } from '../model/text';
 import type { Instant } from '../model/time';
 import { EFFECT, NONE } from '../model/words';
+import { type Folding, WITNESS } from '../reconstruct/folding';
 import type { Linking, Links } from '../reconstruct/links';
 import type { Scene } from '../reconstruct/scene';
 
@@ -46,13 +47,15 @@ export class Clocks {
   readonly early: Uint8Array;
   private readonly byPair = new Map<string, Skew>();
   private readonly table: EventTable;
+  private readonly folding: Folding;
 
   constructor(
-    { table, decisions, tools, effects }: Scene,
+    { table, folding, decisions, tools, effects }: Scene,
     linking: Linking,
     private readonly offsets: Offsets,
   ) {
     this.table = table;
+    this.folding = folding;
     this.early = new Uint8Array(table.size);
     for (const rows of [decisions, tools, effects]) this.scan(rows, linking.cause);
     this.scan(tools, linking.prompt);
@@ -96,6 +99,9 @@ export class Clocks {
       if (format[row] && stage[row] === EFFECT && behind <= COARSE_CLOCK_MS) continue;
       // A span or a proposal opens before the gate that it waits for.
       if (format[row] && links.basis(row) === 'call') continue;
+      // So may the record that stands for a call, while the gate's own log has the two in order.
+      const isInOrder = (witness: number): boolean => table.gap(witness, cause) <= 0;
+      if (format[row] && this.folding.behind(row, WITNESS).some(isInOrder)) continue;
       this.early[row] = 1;
       const skew = ensure(this.byPair, `${component[row]} ${component[cause]}`, () => ({
         component: table.text('component', row) ?? '',

@@ -2,6 +2,7 @@ import type { Column } from '../model/contract';
 import type { EventTable } from '../model/table';
 import { ARGS_DIGEST_PREFIX, WORD } from '../model/words';
 import { isSameTool } from '../reconstruct/tool-names';
+import { mayBeSameFile } from './paths';
 
 /** `absent`: a side did not record the value. `withheld`: it is redacted. `foreign`: the sides name things differently. */
 export type Likeness = 'same' | 'different' | 'absent' | 'withheld' | 'foreign';
@@ -26,6 +27,15 @@ function acrossLogs(table: EventTable, field: BoundField, a: number, b: number):
   if (field === 'operation') return sameTool ? 'same' : both('server') ? undefined : 'foreign';
   if (field === 'target') return kind[a] === kind[b] ? undefined : 'foreign';
   return field === 'principal' || !sameTool ? 'foreign' : undefined;
+}
+
+/** Whether two records of a call to one of an agent's own tools may spell one file in two ways. */
+function isRespelled(table: EventTable, a: number, b: number): boolean {
+  const target = table.column('target');
+  const isOwnFile = (row: number): boolean =>
+    table.column('target_kind')[row] === WORD.file && !table.column('server')[row];
+  if (target[a] === target[b] || !isOwnFile(a) || !isOwnFile(b)) return false;
+  return mayBeSameFile(table.strings.text(target[a]), table.strings.text(target[b]));
 }
 
 /** Compares a field of two events, like with like. */
@@ -60,8 +70,10 @@ export function comparer(table: EventTable, field: BoundField): Comparer {
     ) {
       return isSameTool(strings.text(values[a]), strings.text(values[b])) ? 'same' : 'different';
     }
-    const isCrossLog =
-      vocabulary[a] === WORD.agent && vocabulary[b] === WORD.agent && format[a] !== format[b];
+    const isAgent = vocabulary[a] === WORD.agent && vocabulary[b] === WORD.agent;
+    if (isAgent && (field === 'target' || field === 'args_digest') && isRespelled(table, a, b))
+      return 'foreign';
+    const isCrossLog = isAgent && format[a] !== format[b];
     return (isCrossLog && acrossLogs(table, field, a, b)) || exactly(a, b);
   };
 }

@@ -1,14 +1,12 @@
 import { acsCallId, claudeRequestId } from '../model/acs-ids';
 import { ensure } from '../model/arrays';
+import { isUniqueCallId } from '../model/call-ids';
 import type { Column } from '../model/contract';
 import { rowOrder } from '../model/order';
 import type { EventTable } from '../model/table';
 import { DECISION, TOOL, WORD } from '../model/words';
 import { type Folding, PRIMARY, WITNESS } from './folding';
 import { isSameTool } from './tool-names';
-
-/** A call id this long is unique everywhere. Test and local models reuse shorter ones. */
-const UNIQUE_ID_BYTES = 20;
 
 /** What a call takes from another witness when its own record lacks it. Compared digests are never mixed. */
 const SHARED: readonly Column[] = [
@@ -35,10 +33,7 @@ const SHARED: readonly Column[] = [
 export function callKey(table: EventTable, row: number): string | undefined {
   const id = table.column('call_id')[row];
   if (!id) return undefined;
-  const { starts } = table.strings;
-  return starts[id + 1] - starts[id] >= UNIQUE_ID_BYTES
-    ? `${id}`
-    : `${id} ${table.column('session_id')[row]}`;
+  return isUniqueCallId(table.strings.text(id)) ? `${id}` : `${id} ${table.column('session_id')[row]}`;
 }
 
 const isAcs = (format = ''): boolean => format.startsWith('acs');

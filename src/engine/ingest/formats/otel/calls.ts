@@ -1,4 +1,5 @@
 import { ensure } from '../../../model/arrays';
+import { isUniqueCallId } from '../../../model/call-ids';
 import type { CallFields } from '../../calls/describe';
 import type { Facts, Mention, Proposal } from './dialects';
 import { byStart } from './span';
@@ -25,8 +26,6 @@ export interface Call {
   execution?: Facts;
 }
 
-/** Shorter ids are reused by test and local models. */
-const UNIQUE_ID_LENGTH = 20;
 /** How many proposals of one name or id are searched for a call, so that pairing stays linear. */
 const WINDOW = 64;
 
@@ -78,7 +77,7 @@ export function groupCalls(steps: readonly Step[]): Map<Step, Call> {
       last?.status === 'failed' &&
       last.fields.operation === fields.operation &&
       last.fields.args_digest === fields.args_digest;
-    const isKnown = known && (isRetry || (callId as string).length >= UNIQUE_ID_LENGTH);
+    const isKnown = known && (isRetry || isUniqueCallId(callId));
     const key = step.above?.node === step.node ? `${step.node.id}+${callOf.size}` : step.node.id;
     const call = isKnown ? known : { step, steps: [], fields, key, callId };
     call.steps.push(step);
@@ -110,7 +109,7 @@ function proposalsOf(steps: readonly Step[]): Proposed[] {
     for (const proposal of step.facts.proposals ?? []) {
       const { callId = '', fields } = proposal;
       const request = `${outermost.get(step)?.node.id} ${fields.operation}`;
-      const keys = callId.length >= UNIQUE_ID_LENGTH ? [callId] : [];
+      const keys = isUniqueCallId(callId) ? [callId] : [];
       keys.push(`${request} ${fields.args_digest}`);
       const isRepeat = keys.some((key) => (seen.get(key) ?? step) !== step);
       if (isRepeat) continue;
@@ -151,7 +150,7 @@ export function pairProposals(steps: readonly Step[], calls: readonly Call[]): C
   for (const proposed of proposals) {
     if (proposed.isTaken) continue;
     const { callId, fields, step } = proposed;
-    const isUnique = (callId?.length ?? 0) >= UNIQUE_ID_LENGTH;
+    const isUnique = isUniqueCallId(callId);
     const call = isUnique ? unpaired.get(callId) : undefined;
     if (call) call.proposed = proposed;
     // A span that could not be paired may be this very call, which must not be counted twice.

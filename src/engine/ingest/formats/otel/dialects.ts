@@ -176,10 +176,16 @@ function callFields({ name: spanName, attributes, events }: Span, exact: unknown
   return name === 'mcp_tool' || (!stated && !derived) ? withholding(fields, 'operation') : fields;
 }
 
+/** Marks of the frameworks that record arguments after validation has converted them and added defaults. */
+const FILLS_IN = ['traceloop.span.kind', 'agent_framework.function.invocation.duration'];
+const ADK_CONTENT = ['gcp.vertex.agent.tool_call_args', 'gcp.vertex.agent.tool_response'];
+
 function mentionOf(span: Span): Mention {
   const { attributes, events, at, start, end, resource } = span;
   const exact = firstOf(attributes, ARGUMENTS);
-  const fields = callFields(span, exact);
+  // With content capture off, ADK writes an empty object for both the arguments and the response.
+  const isBlanked = ADK_CONTENT.every((key) => attributes[key] === '{}');
+  const fields = callFields(span, isBlanked && exact === '{}' ? undefined : exact);
   const result = firstOf(attributes, RESULT) ?? lastEvent(events, 'gen_ai.choice').message;
   const output = excerpt(result);
   const error = asText(attributes['error.type']);
@@ -192,7 +198,7 @@ function mentionOf(span: Span): Mention {
     resource,
     role: span.isServer ? 'server' : 'client',
     isMcp: attributes['mcp.method.name'] !== undefined || span.name.startsWith('tools/call'),
-    isLoose: exact === undefined || attributes['traceloop.span.kind'] !== undefined,
+    isLoose: exact === undefined || firstOf(attributes, FILLS_IN) !== undefined,
     fields: isMasked(result) ? withholding(fields, 'output') : fields,
     callId: textOf(attributes, CALL_ID),
     status: hasFailed ? 'failed' : span.status === 'ok' || output !== undefined ? 'completed' : undefined,

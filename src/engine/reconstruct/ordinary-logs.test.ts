@@ -1,0 +1,83 @@
+import { expect, test } from 'vitest';
+import { jsonl } from '../../testing/load';
+import { chatSpan, keyValues, loadClean, nanos, otlpLogs, otlpTraces, toolSpan } from '../../testing/spans';
+import { claudeLines, hookLines, shell } from '../../testing/transcripts';
+
+/** The id that the constructed transcripts give the call after the first prompt. */
+const ID = `call_s1_${'1'.padStart(20, '0')}`;
+
+const telemetry = (...events) =>
+  otlpLogs(
+    events.map(([ms, name, attributes]) => ({
+      timeUnixNano: nanos(ms),
+      body: { stringValue: `claude_code.${name}` },
+      attributes: keyValues({ 'session.id': 's1', tool_name: 'Bash', tool_use_id: ID, ...attributes }),
+    })),
+  );
+
+test('a call proposed before its approval shows no clock fault, and one that ended before it does', async () => {
+  const faults = async (decidedAt) => {
+    const { chains } = await loadClean({
+      transcript: jsonl(claudeLines(['Tidy', shell('ls')])),
+      telemetry: telemetry(
+        [decidedAt, 'tool_decision', { decision: 'accept', source: 'user_temporary' }],
+        [1900, 'tool_result', { success: 'true', duration_ms: '100' }],
+      ),
+    });
+    return chains.map((chain) => chain.faults.map(({ fault }) => fault));
+  };
+  expect(await faults(1500)).toEqual([[]]);
+  expect(await faults(5000)).toEqual([['F4']]);
+});
+
+test.each([
+  ['Read', 'src/a.ts', '/repo/src/a.ts', false],
+  ['Read', './src/../a.ts', '/repo/a.ts', false],
+  ['Read', '~/.zshrc', '/home/u/.zshrc', false],
+  ['Read', '/repo//lib/../a.ts', '/repo/a.ts', false],
+  ['Read', 'src/a.ts', 'C:\\repo\\src\\a.ts', false],
+  ['Read', 'src/a.ts', '/repo/src/b.ts', true],
+  ['Read', 'a.ts', '/repo/data.ts', true],
+  ['Read', '/src/a.ts', '/repo/src/a.ts', true],
+  ['mcp__files__read', 'a.ts', '/etc/a.ts', true],
+])('%s of %s that a hook saw as %s is a substitution: %s', async (name, proposed, seen, isChanged) => {
+  const steps = (file_path) => ['Look', { name, input: { file_path } }];
+  const { broken } = await loadClean({
+    transcript: jsonl(claudeLines(steps(proposed))),
+    hooks: jsonl(hookLines(steps(seen))),
+  });
+  expect(broken).toEqual(isChanged ? ['witness-binding'] : []);
+});
+
+test('a counted call id does not join two conversations, and a random one does', async () => {
+  const chat = (id, city) =>
+    JSON.stringify([
+      { role: 'user', content: `Weather in ${city}` },
+      { role: 'assistant', tool_calls: [{ id, function: { name: 'get_weather', arguments: { city } } }] },
+      { role: 'tool', tool_call_id: id, content: 'Dry' },
+    ]);
+  const verdicts = async (id) =>
+    (await loadClean({ a: chat(id, 'Oslo'), b: chat(id, 'Rome') })).chains.map(({ verdict }) => verdict);
+  expect(await verdicts('functions.get_weather:0')).toEqual(['unverifiable', 'unverifiable']);
+  expect(await verdicts(ID)).toEqual(['violated']);
+});
+
+const afterProposal = async (args, attributes) => {
+  const proposal = chatSpan(2, 1, 'Refund', [ID, 'refund', { amount: 5 }]);
+  return (await loadClean(otlpTraces([proposal, toolSpan(3, 1, [ID, 'refund', args], attributes)]))).broken;
+};
+
+test('defaults that a framework adds are no substitution, and a changed value is', async () => {
+  const mark = { 'agent_framework.function.invocation.duration': 1 };
+  expect(await afterProposal({ amount: 5, notify: true }, mark)).toEqual([]);
+  expect(await afterProposal({ amount: 6, notify: true }, mark)).toEqual(['witness-binding']);
+});
+
+test('arguments that ADK did not capture are withheld, and captured empty ones are compared', async () => {
+  const adk = (response) => ({
+    'gcp.vertex.agent.tool_call_args': '{}',
+    'gcp.vertex.agent.tool_response': response,
+  });
+  expect(await afterProposal(undefined, adk('{}'))).toEqual([]);
+  expect(await afterProposal(undefined, adk('{"paid":true}'))).toEqual(['witness-binding']);
+});

@@ -48,7 +48,7 @@ describe('receipts beside the spans of the same call', () => {
     expect([chain.counts.tool, chain.faults, chain.verdict]).toEqual([2, [], 'verified']);
   });
 
-  it("do not take the client's error after a denial for a call that ran", async () => {
+  it("do not take a span's error after a denial for a call that ran", async () => {
     const denial = receipts({
       prompt: { origin: 'tool_output' },
       decision: { outcome: 'deny', call_id: CALL },
@@ -56,7 +56,7 @@ describe('receipts beside the spans of the same call', () => {
     const judge = (rest) =>
       only({ spans: otlpTraces([toolSpan(20, 0, PAY, {}, rest)]), receipts: jsonl(denial) });
     expect((await judge({ status: { code: 2 } })).verdict).toBe('unverifiable');
-    expect((await judge({ status: { code: 2 }, kind: 2 })).verdict).toBe('violated');
+    expect((await judge({ status: { code: 2 }, kind: 2 })).verdict).toBe('unverifiable');
     expect((await judge({})).verdict).toBe('violated');
   });
 });

@@ -81,3 +81,14 @@ test('arguments that ADK did not capture are withheld, and captured empty ones a
   expect(await afterProposal(undefined, adk('{}'))).toEqual([]);
   expect(await afterProposal(undefined, adk('{"paid":true}'))).toEqual(['witness-binding']);
 });
+
+test('a refusal is not verified when another log holds the result of the call', async () => {
+  const refusal = telemetry([1500, 'tool_decision', { decision: 'reject', source: 'user_reject' }]);
+  const judge = async (lines) => (await loadClean({ transcript: jsonl(lines), refusal })).chains;
+  const lines = claudeLines(['Tidy', shell('ls')]);
+  expect(await judge(lines)).toMatchObject([
+    { verdict: 'unverifiable', leads: [{ rule: 'approval-binding' }] },
+  ]);
+  const withoutResult = lines.filter((line) => !JSON.stringify(line).includes('tool_result'));
+  expect(await judge(withoutResult)).toMatchObject([{ verdict: 'verified' }]);
+});

@@ -5,8 +5,8 @@ import type { Cast } from './scene';
 import { callKey } from './witnesses';
 
 /**
- * A client's span often wraps the gate too, so its error may be nothing but the refusal that another log records.
- * Returns the table in which it is not known whether such a call ran. A server's record or a write settles it.
+ * A span or a proxy's log often has the gate inside it, so its error may be only the refusal that another log records.
+ * Returns the table in which it is not known whether such a call ran. A tool receipt or a write settles it.
  */
 export function doubtRefusedCalls(
   table: EventTable,
@@ -14,8 +14,8 @@ export function doubtRefusedCalls(
   { decisions, tools }: Cast,
 ): EventTable {
   if (!table.has('call_id') || !table.has('outcome')) return table;
-  const [outcome, format, status, role] = (['outcome', 'source_format', 'status', 'witness'] as const).map(
-    (name) => table.column(name),
+  const [outcome, format, status] = (['outcome', 'source_format', 'status'] as const).map((name) =>
+    table.column(name),
   );
   const denials = new Map<string | undefined, number>();
   for (const row of decisions) if (outcome[row] === WORD.deny) denials.set(callKey(table, row), row);
@@ -26,8 +26,7 @@ export function doubtRefusedCalls(
   for (const tool of tools) {
     const denial = status[tool] === WORD.failed ? denials.get(callKey(table, tool)) : undefined;
     if (denial === undefined) continue;
-    const isOnlooker = (row: number): boolean =>
-      format[row] !== 0 && format[row] !== format[denial] && role[row] !== WORD.server;
+    const isOnlooker = (row: number): boolean => format[row] !== 0 && format[row] !== format[denial];
     if (![tool, ...folding.behind(tool, WITNESS)].every(isOnlooker)) continue;
     unanswered ??= table.column('unanswered').slice();
     unanswered[tool] = WORD.true;

@@ -38,10 +38,17 @@ export function callKey(table: EventTable, row: number): string | undefined {
 
 const isAcs = (format = ''): boolean => format.startsWith('acs');
 
-/** The code of the call id under which an ACS log would hold a call of Claude Code. */
-function acsTwin(table: EventTable, row: number): number {
-  const [session, id] = [table.text('session_id', row), table.text('call_id', row)];
-  return session && id ? table.strings.find(acsCallId(session, claudeRequestId(id))) : 0;
+/** For calls of Claude Code, the code of the call id under which an ACS log in the case holds them. */
+function acsTwins(table: EventTable, rows: readonly number[]): [row: number, twin: number][] {
+  const inAcs = table.sources.map(({ format }) => isAcs(format));
+  if (!inAcs.includes(true)) return [];
+  return rows
+    .filter((row) => !inAcs[table.sourceIndex(row)])
+    .flatMap((row): [number, number][] => {
+      const [session, id] = [table.text('session_id', row), table.text('call_id', row)];
+      const twin = session && id ? table.strings.find(acsCallId(session, claudeRequestId(id))) : 0;
+      return twin > 0 ? [[row, twin]] : [];
+    });
 }
 
 class Groups {
@@ -83,17 +90,24 @@ function groupWitnesses(table: EventTable, folding: Folding): number[][] {
     ] as const
   ).map((name) => table.column(name));
   const named = new Set(witnessOf.filter(Boolean));
-  const hasAcs = table.sources.some((source) => isAcs(source.format));
+  const records: number[] = [];
+  for (let row = 0; row < table.size; row++)
+    if ((stage[row] === TOOL || stage[row] === DECISION) && folding.kind[row] === PRIMARY) records.push(row);
+  const twins = acsTwins(table, records);
+  // Most ids occur once, and counting them first spares each a key and a list.
+  const uses = new Uint8Array(2 * table.strings.size);
+  const slot = (row: number, id: number): number => 2 * id + (stage[row] === TOOL ? 1 : 0);
+  for (const row of records) uses[slot(row, callId[row])] = uses[slot(row, callId[row])] ? 2 : 1;
+  for (const [row, twin] of twins) uses[slot(row, twin)] = 2;
+
   const byKey = new Map<string, number[]>();
   const add = (key: string, row: number): unknown => ensure(byKey, key, () => []).push(row);
-  for (let row = 0; row < table.size; row++) {
-    if ((stage[row] !== TOOL && stage[row] !== DECISION) || folding.kind[row] !== PRIMARY) continue;
+  for (const [row, twin] of twins) add(`long ${stage[row]} ${twin}`, row);
+  for (const row of records) {
     if (witnessOf[row]) add(`stated ${stage[row]} ${witnessOf[row]}`, row);
     if (named.has(eventId[row])) add(`stated ${stage[row]} ${eventId[row]}`, row);
-    const key = callKey(table, row);
+    const key = uses[slot(row, callId[row])] > 1 ? callKey(table, row) : undefined;
     if (key) add(`${key.includes(' ') ? 'short' : 'long'} ${stage[row]} ${callId[row]}`, row);
-    const twin = hasAcs && key ? acsTwin(table, row) : 0;
-    if (twin > 0) add(`long ${stage[row]} ${twin}`, row);
     if (stage[row] !== TOOL) continue;
     for (const span of table.list('spans', row)) add(`span ${trace[row]} ${span}`, row);
   }
@@ -148,7 +162,7 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
   const [format, role, digest, outcome, eventId, unanswered] = (
     ['source_format', 'witness', 'args_digest', 'outcome', 'event_id', 'unanswered'] as const
   ).map((name) => table.column(name));
-  const ended = table.column('ended_at');
+  const [ended, status] = [table.column('ended_at'), table.column('status')];
   const nearness = (row: number): number =>
     role[row] === WORD.server ? 4 : role[row] === WORD.model ? 0 : 2;
   const rank = (row: number): number =>
@@ -161,7 +175,7 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
   const shared = SHARED.filter((name) => table.has(name));
   const columns = {
     ...table.rows.columns,
-    status: table.column('status').slice(),
+    status: status.slice(),
     unanswered: unanswered.slice(),
   };
   for (const name of shared) columns[name] = table.column(name).slice();
@@ -193,10 +207,15 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
     const answered = group
       .filter((row) => !unanswered[row] && !isOverruled(row))
       .sort((a, b) => nearness(b) - nearness(a) || Math.sign(ended[b]) - Math.sign(ended[a]));
-    if (answered.length > 0 && format[primary]) {
+    // A client that says it refused is not believed against another log's result. A server is.
+    const isContested =
+      status[answered[0]] === WORD.denied &&
+      role[answered[0]] !== WORD.server &&
+      answered.some((row) => status[row] === WORD.completed);
+    if (answered.length > 0 && format[primary] && !isContested) {
       columns.status[primary] = columns.status[answered[0]];
       columns.unanswered[primary] = 0;
-    } else if (isOverruled(primary)) {
+    } else if (isOverruled(primary) || (format[primary] && isContested)) {
       columns.status[primary] = WORD.incomplete;
       columns.unanswered[primary] = WORD.true;
     }

@@ -35,6 +35,13 @@ test('an empty rules file does not silently drop the rules', () => {
   });
 });
 
+test('a warning does not repeat a credential', () => {
+  const token = `ghp_${'aB3d'.repeat(9)}`;
+  const { stderr } = tracebind(['convert', V1_CASE, file(jsonl(workflow('a', { tool: { stage: token } })))]);
+  expect(stderr).toContain('case.bin:3');
+  expect(stderr).not.toContain(token);
+});
+
 test('the report of a case file has its summary and notes', () => {
   const { stdout } = tracebind(['report', V1_CASE, '--format', 'json']);
   expect(stdout).toContain('One payment reached another invoice.');

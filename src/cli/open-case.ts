@@ -2,6 +2,7 @@ import { adoptHashes } from '../engine/case/case-file';
 import { InputError } from '../engine/model/limits';
 import type { Source } from '../engine/model/source';
 import { counted, visible } from '../engine/model/text';
+import { credentialMask } from '../engine/report/redact/redactor';
 import { Workspace } from '../engine/workspace';
 import { takeCaseFile } from './case-input';
 import { archiveHost, cutOf } from './cut';
@@ -37,7 +38,7 @@ export async function openCase(
   const casework = work?.casework ?? workspace.casework;
   const isUnreadable = ({ error, records, size }: Source): boolean =>
     error !== undefined && records === 0 && size > 0;
-  if (sources.length > 0 && sources.every(isUnreadable)) throw new Error(problemLines(sources).join('\n'));
+  if (sources.length > 0 && sources.every(isUnreadable)) throw new Error(maskedProblems(sources).join('\n'));
   const rules = options.rules === undefined ? casework.rules : await readText(options.rules);
   if (options.rules !== undefined && !rules.trim())
     throw new Error(`${options.rules}: the rules file is empty`);
@@ -64,7 +65,13 @@ export function problemLines(sources: readonly Source[]): string[] {
     .map(visible);
 }
 
+/** A cause or a file's name can quote a credential, and standard error ends up in CI logs. */
+function maskedProblems(sources: readonly Source[]): string[] {
+  const mask = credentialMask();
+  return problemLines(sources).map((line) => mask(line));
+}
+
 /** For commands whose standard output is data. */
 export function warnOfProblems(sources: readonly Source[]): void {
-  for (const line of problemLines(sources)) process.stderr.write(`tracebind: ${line}\n`);
+  for (const line of maskedProblems(sources)) process.stderr.write(`tracebind: ${line}\n`);
 }

@@ -4,10 +4,14 @@ import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
 import { chunks } from '../engine/ingest/bytes';
+import { supplyDigests } from '../engine/ingest/digests';
 import type { Host } from '../engine/ingest/host';
 import { type Thread, threadPool } from '../engine/ingest/pool';
 import { type ParserThread, runRemotely } from '../engine/ingest/thread';
 import { openHandle } from './file-bytes';
+import { nodeDigests } from './node-digests';
+
+supplyDigests(nodeDigests);
 
 /** Less input than this is done before another thread could start. */
 const WORTH_A_THREAD = 32 * 1024 * 1024;

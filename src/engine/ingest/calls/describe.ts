@@ -1,7 +1,6 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-
 import { canonicalJson, isObject, type JsonObject, tryParseJson } from '../../model/json';
 import { ARGS_DIGEST_PREFIX } from '../../model/words';
+import { digests } from '../digests';
 import type { ImportedEvent } from '../format';
 import {
   DELETE,
@@ -51,29 +50,13 @@ const RUN_OPTIONS = new Set([
 const EDITOR_COMMAND = /^(?:view|create|str_replace|insert|undo_edit)$/;
 const PATCH = /^\s*\*\*\* Begin Patch/;
 
-const encoder = new TextEncoder();
-const scratch = new Uint8Array(1 << 16);
-const digest = new Uint8Array(32);
-const HEX = encoder.encode('0123456789abcdef');
-const hex = new Array<number>(64).fill(0);
-const hasher = sha256.create();
-const fresh = sha256.create();
 let lastText: string | undefined;
 let lastDigest = '';
 
-/** SHA-256 in hex. One hasher serves every call, and the next record often repeats the last one's arguments. */
+/** SHA-256 in hex. The next record often repeats the last one's arguments. */
 export function textDigest(text: string): string {
-  if (text === lastText) return lastDigest;
-  const fits = text.length * 3 <= scratch.length;
-  const bytes = fits ? scratch.subarray(0, encoder.encodeInto(text, scratch).written) : encoder.encode(text);
-  fresh._cloneInto(hasher).update(bytes).digestInto(digest);
+  if (text !== lastText) lastDigest = digests.sha256(text);
   lastText = text;
-  // Joining 32 pieces would make a rope, which costs more to flatten than the hash does.
-  for (let at = 0; at < 32; at++) {
-    hex[2 * at] = HEX[digest[at] >> 4];
-    hex[2 * at + 1] = HEX[digest[at] & 15];
-  }
-  lastDigest = String.fromCharCode.apply(null, hex);
   return lastDigest;
 }
 

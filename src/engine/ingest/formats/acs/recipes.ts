@@ -1,7 +1,8 @@
 import { hkdf } from '@noble/hashes/hkdf.js';
 import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
+import { hexToBytes } from '@noble/hashes/utils.js';
 import { asObject, canonicalJson, type JsonObject } from '../../../model/json';
+import { digests } from '../../digests';
 
 const encoder = new TextEncoder();
 const scratch = new Uint8Array(4096);
@@ -18,7 +19,7 @@ export function entryHash(content: string, previous: string): string {
   const bytes = room <= scratch.length ? scratch : new Uint8Array(room);
   const { written } = encoder.encodeInto(content, bytes);
   bytes.set(hexToBytes(previous), written);
-  return bytesToHex(sha256(bytes.subarray(0, written + previous.length / 2)));
+  return digests.sha256(bytes.subarray(0, written + previous.length / 2));
 }
 
 export function sessionKey(secret: Uint8Array, sessionId: string): Uint8Array {

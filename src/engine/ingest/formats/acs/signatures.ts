@@ -1,5 +1,3 @@
-import { hmac } from '@noble/hashes/hmac.js';
-import { sha256 } from '@noble/hashes/sha2.js';
 import { ml_dsa44, ml_dsa65, ml_dsa87 } from '@noble/post-quantum/ml-dsa.js';
 import {
   slh_dsa_sha2_128f,
@@ -7,12 +5,12 @@ import {
   slh_dsa_shake_128f,
   slh_dsa_shake_128s,
 } from '@noble/post-quantum/slh-dsa.js';
-import { base64 } from '@scure/base';
 import { ensure } from '../../../model/arrays';
 import { asObject, asText, type JsonObject } from '../../../model/json';
 import { quote } from '../../../model/text';
 import { parseTime } from '../../../model/time';
 import { textDigest } from '../../calls/describe';
+import { digests } from '../../digests';
 import type { Output } from '../../format';
 import { type Check, SIGNATURE_RULE } from './integrity';
 import { fromBase64, type Key, readKeys } from './keys';
@@ -144,12 +142,11 @@ export class Verifier {
     const label = `${name}${id ? ` and key id ${quote(id)}` : ''}`;
     const value = asText(signature.value) ?? '';
     const { texts, complete } = readings(signedInput(envelope));
-    const inputs = texts.map(utf8);
     const fits = (key: Key): boolean =>
-      inputs.some((input) =>
+      texts.some((text) =>
         name === HMAC
-          ? base64.encode(hmac(sha256, this.derived(key, signing.session ?? ''), input)) === value
-          : verifiesPublicly(name, key, value, input),
+          ? digests.hmac(this.derived(key, signing.session ?? ''), text) === value
+          : verifiesPublicly(name, key, value, utf8(text)),
       );
     const known = this.proven.get(label);
     const key = known && fits(known) ? known : keys.find((other) => other !== known && fits(other));

@@ -28,6 +28,8 @@ const NAME_HASHES = ((names) => COLUMNS.map((name) => names.hashes[names.intern(
   new Dictionary(1024),
 );
 
+const HEADROOM = 1.1;
+
 /** A derived id is its stage and sixteen hex digits. It is written as bytes, since it is seldom read as text. */
 const ID_TEMPLATES = STAGES.map((stage) => ({
   view: new DataView(new TextEncoder().encode(`${stage}-${'0'.repeat(16 + SLACK)}`).buffer),
@@ -166,6 +168,15 @@ export class BatchBuilder {
     this.length[row] = length;
     if (this.size === this.ms.length) this.grow(this.size * 2);
     this.ms[this.size] = Number.NaN;
+  }
+
+  /** Makes room for a little more than this many times what it holds, which spares the copies of doubling. */
+  expect(times: number): void {
+    const { strings } = this;
+    const more = times * HEADROOM - 1;
+    const rows = Math.ceil(this.size * times * HEADROOM);
+    if (rows > this.ms.length) this.grow(rows);
+    strings.reserve(Math.ceil(strings.size * more), Math.ceil(strings.starts[strings.size] * more));
   }
 
   /** Empties the open row. */

@@ -9,7 +9,8 @@ export interface Input {
 /** Random access to a file's bytes. A read past the end is cut short. */
 export interface Bytes {
   readonly size: number;
-  read(start: number, end: number): Promise<Uint8Array>;
+  /** It may put the bytes into `spare`, since fresh memory costs more than the copy does. */
+  read(start: number, end: number, spare?: ArrayBuffer): Promise<Uint8Array>;
 }
 
 export const CHUNK_BYTES = 4 * 1024 * 1024;

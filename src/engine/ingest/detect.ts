@@ -69,6 +69,18 @@ function confidence(format: Format, head: Head): number {
   return records.length > 0 ? format.detect(records) : 0;
 }
 
+/** Of two that are equally sure, the earlier. So none is asked after one that is certain. */
+function surest(formats: readonly Format[], head: Head): Format | undefined {
+  let best: Format | undefined;
+  let bestScore = 0;
+  for (const format of formats) {
+    const score = confidence(format, head);
+    if (score >= 1) return format;
+    if (score > bestScore) [best, bestScore] = [format, score];
+  }
+  return best;
+}
+
 function whyUnknown(head: Head): string {
   const keys = Object.keys(head.records()[0]?.value ?? {});
   if (keys.length > 0) {
@@ -86,9 +98,8 @@ function whyUnknown(head: Head): string {
 export async function detectFormat(file: Bytes, formats: readonly Format[]): Promise<Format> {
   for (let size = FIRST_LOOK; ; size *= 32) {
     const head = await Head.read(file, size);
-    const scores = formats.map((format) => confidence(format, head));
-    const best = Math.max(...scores);
-    if (best > 0) return formats[scores.indexOf(best)];
+    const format = surest(formats, head);
+    if (format) return format;
     const hopeless = (size > FIRST_LOOK && head.mostRecords >= ENOUGH_RECORDS) || head.bytes.includes(0);
     if (head.isWhole || hopeless || size >= LIMITS.recordBytes) throw new InputError(whyUnknown(head));
   }

@@ -6,7 +6,7 @@ import { Collector } from './collector';
 import type { Format, Ignored, JsonRecord, ReadOptions, TextRecord } from './format';
 import { contract } from './formats/contract';
 import { ReceiptScanner } from './formats/contract/scanner';
-import { type Framer, frameRange } from './framing/framer';
+import { type Framer, frameRange, WINDOW_BYTES } from './framing/framer';
 import { JsonFramer } from './framing/json';
 import { alignSlice } from './framing/slices';
 import { TextFramer } from './framing/text';
@@ -57,29 +57,42 @@ function connect(
   return { framer, finish: () => reader.finish?.() };
 }
 
+/** The first window of a file is taken to tell what this much of it holds. */
+const MOST_FORESIGHT = 128 * WINDOW_BYTES;
+
+/** The memory that finished jobs read their files into, for the next ones. */
+const spares: ArrayBuffer[] = [];
+
 export async function runJob(
   job: Job,
   whole: Bytes,
   onProgress?: (bytes: number) => void,
 ): Promise<JobResult> {
+  const spare = spares.pop() ?? new ArrayBuffer(WINDOW_BYTES);
   const format = allFormats(job.options).find(({ id }) => id === job.format) as Format;
   const isSlice = job.end - job.start < whole.size;
   const { file, start, end } = isSlice
-    ? await alignSlice(whole, job.start, job.end, format.framing)
+    ? await alignSlice(whole, job.start, job.end, format.framing, spare)
     : { file: whole, start: 0, end: whole.size };
 
   const builder = new BatchBuilder(Math.min(16384, 64 + Math.ceil((end - start) / 400)));
   const out = new Collector(builder, format.id);
   const scanner = format === contract ? new ReceiptScanner(builder) : undefined;
   const { framer, finish } = connect(format, out, job.options, scanner);
+  const afterWindow = (bytes: number): void => {
+    if (bytes > WINDOW_BYTES / 2 && bytes <= WINDOW_BYTES)
+      builder.expect(Math.min(end - start, MOST_FORESIGHT) / bytes);
+    onProgress?.(bytes);
+  };
   let error: string | undefined;
   try {
-    await frameRange(framer, file, start, end, onProgress);
+    await frameRange(framer, file, start, end, afterWindow, spare);
   } catch (cause) {
     if (!(cause instanceof InputError)) throw cause;
     error = `${cause.message}; the file was not read to its end`;
     out.reject({ line: framer.line, offset: start, length: 0 }, error);
   }
+  spares.push(spare);
   finish();
 
   const { tally } = out;

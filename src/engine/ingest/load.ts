@@ -103,10 +103,9 @@ export async function loadFiles(
         const result = await parsers.run(job, report);
         signal?.throwIfAborted();
         results[index] = result;
-        if (job.start === 0) reserveLike(strings, result, Math.ceil(job.handle.size / job.end));
         for (let next = results[merged]; next; next = results[merged]) {
           results[merged] = undefined;
-          tasks[merged++].merger.add(next);
+          merge(tasks[merged++], next, strings);
         }
         progress.events += result.batch.size;
         report(job.end - job.start);
@@ -123,7 +122,10 @@ export async function loadFiles(
   }
 }
 
-/** Sizes the dictionary for a file from its first slice. */
-function reserveLike(strings: Dictionary, { batch }: JobResult, slices: number): void {
-  strings.reserve(batch.strings.hashes.length * slices, batch.strings.pool.length * slices);
+/** A file's first slice also sizes the dictionary for the others. */
+function merge({ job, merger }: Task, result: JobResult, strings: Dictionary): void {
+  merger.add(result);
+  const others = Math.ceil(job.handle.size / job.end) - 1;
+  const { hashes, pool } = result.batch.strings;
+  if (job.start === 0 && others > 0) strings.reserve(hashes.length * others, pool.length * others);
 }

@@ -25,9 +25,11 @@ export class SourceMerger {
     const { source, lines } = this;
     const { strings: packed, derived: _derived, ...rows } = batch;
     this.firstCode ||= this.strings.size;
-    const codes = this.strings.merge(packed);
-    for (const column of Object.values(rows.columns)) {
-      for (let row = 0; row < column.length; row++) column[row] = codes[column[row]];
+    if (!this.strings.adopt(packed)) {
+      const codes = this.strings.merge(packed);
+      for (const column of Object.values(rows.columns)) {
+        for (let row = 0; row < column.length; row++) column[row] = codes[column[row]];
+      }
     }
     for (let row = 0; row < rows.size; row++) rows.line[row] += lines;
     for (let at = 1; at < rows.related.length; at += 4) rows.related[at] += lines;

@@ -9,18 +9,30 @@ export interface Thread {
   stop(): void;
 }
 
-/** Gives each job to the least busy thread. Each holds two, so that it reads one while it parses the other. */
-export function threadPool(size: number, start: () => Thread): Parsers {
-  const threads = Array.from({ length: size }, () => {
-    const member = { thread: start(), jobs: new Set<(error: unknown) => void>() };
-    member.thread.died.catch((error) => {
-      for (const fail of member.jobs) fail(error);
-    });
-    return member;
+interface Member {
+  readonly thread: Thread;
+  /** What fails each job that it holds. */
+  readonly jobs: Set<(error: unknown) => void>;
+}
+
+function enlist(thread: Thread): Member {
+  const jobs: Member['jobs'] = new Set();
+  thread.died.catch((error) => {
+    for (const fail of jobs) fail(error);
   });
+  return { thread, jobs };
+}
+
+/**
+ * Gives each job to the least busy thread. Each holds two, so that it reads one while it parses the other. Threads
+ * after the first start only when there is work for them, as starting one takes time from the rest.
+ */
+export function threadPool(size: number, start: () => Thread): Parsers {
+  const threads = [enlist(start())];
   return {
     capacity: size * 2,
     run(job, onProgress): Promise<JobResult> {
+      if (threads.length < size && threads.every(({ jobs }) => jobs.size > 0)) threads.push(enlist(start()));
       const { thread, jobs } = threads.reduce((best, next) =>
         next.jobs.size < best.jobs.size ? next : best,
       );

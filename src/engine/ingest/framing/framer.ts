@@ -2,6 +2,7 @@ import { formatBytes, InputError, LIMITS } from '../../model/limits';
 import { type Bytes, CHUNK_BYTES } from '../bytes';
 
 export const NEWLINE = 10;
+export const WINDOW_BYTES = 2 * CHUNK_BYTES;
 
 /** Cuts bytes into records. */
 export interface Framer {
@@ -18,11 +19,12 @@ export async function frameRange(
   start: number,
   end: number,
   onProgress?: (bytes: number) => void,
+  spare?: ArrayBuffer,
 ): Promise<void> {
-  let size = 2 * CHUNK_BYTES;
+  let size = WINDOW_BYTES;
   for (let offset = start; ; ) {
     const stop = Math.min(end, offset + size);
-    const window = await file.read(offset, stop);
+    const window = await file.read(offset, stop, spare);
     if (window.length < stop - offset)
       throw new InputError('the file became shorter while it was being read');
     const done = framer.push(window, offset, stop === end);

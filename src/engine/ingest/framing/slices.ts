@@ -42,9 +42,10 @@ export async function alignSlice(
   start: number,
   end: number,
   framing: Format['framing'],
+  spare?: ArrayBuffer,
 ): Promise<{ file: Bytes; start: number; end: number }> {
   const base = Math.max(0, start - LOOK_BEHIND);
-  const held = await whole.read(base, Math.min(whole.size, end + LOOK_AHEAD));
+  const held = await whole.read(base, Math.min(whole.size, end + LOOK_AHEAD), spare);
   const file: Bytes = {
     size: whole.size,
     read: async (from, to) =>

@@ -1,3 +1,4 @@
+import { isUniqueCallId } from '../../../model/call-ids';
 import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { textDigest } from '../../calls/describe';
@@ -11,7 +12,7 @@ import {
 } from '../../format';
 import { hasResults } from './claude-blocks';
 import { codexResult, isHosted, responseCall } from './codex-output';
-import { type Call, Ledger, NO_CALL, place, REPEATED, type Turn, textOf, UNIQUE_ID } from './ledger';
+import { type Call, Ledger, NO_CALL, place, REPEATED, type Turn, textOf } from './ledger';
 
 const ID = 'chat-messages';
 const ROLES = new Set(['system', 'developer', 'user', 'assistant', 'tool', 'function']);
@@ -101,7 +102,7 @@ class ChatReader implements JsonReader {
   private nameSession(callId: string): void {
     if (this.turn.session) return;
     let session = `chat-${textDigest(`${callId} ${this.early[0]?.text.slice(0, 1000)}`).slice(0, 16)}`;
-    if (callId.length < UNIQUE_ID) {
+    if (!isUniqueCallId(callId)) {
       const count = (this.sessions.get(session) ?? 0) + 1;
       this.sessions.set(session, count);
       if (count > 1) session += `-${count}`;

@@ -1,3 +1,4 @@
+import { isUniqueCallId } from '../../../model/call-ids';
 import { asArray, asObject, asText, canonicalJson, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { describeCall, textDigest } from '../../calls/describe';
@@ -41,8 +42,6 @@ export interface Call {
 export const REPEATED = 'repeats an earlier record';
 export const NO_CALL = 'a result whose call is not in the file';
 
-/** A call id this long names one call for good. Test and local models reuse shorter ones. */
-export const UNIQUE_ID = 20;
 /** End events and denial lists trail a call's result, so this many answered calls stay open. */
 const LINGER = 64;
 
@@ -259,5 +258,5 @@ export class Ledger {
 }
 
 function keyOf(session: string | undefined, id: string): string {
-  return id.length >= UNIQUE_ID ? id : `${session} ${id}`;
+  return isUniqueCallId(id) ? id : `${session} ${id}`;
 }

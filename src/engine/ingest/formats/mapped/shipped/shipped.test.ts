@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { expectRoundTrip, jsonl, load } from '../../../../../testing/load';
+import { claudeLines } from '../../../../../testing/transcripts';
 import { workflow } from '../../../../../testing/workflow';
 import { describeCall } from '../../../calls/describe';
 import { checkMapping } from '../schema';
@@ -215,4 +216,32 @@ it("reads LiteLLM's MCP calls and not its completions", async () => {
   expect(events).toMatchObject([
     { timestamp: TIME, operation: 'close', server: 'tickets', principal: 'u', status: 'failed' },
   ]);
+});
+
+it("ToolHive's record of a request is a witness of the call whose id it holds", async () => {
+  const call = { name: 'mcp__tickets__close', input: { id: 7 } };
+  const verdicts = async (id) => {
+    const record = {
+      msg: 'audit_event',
+      audit_id: 'a1',
+      type: 'mcp_tool_call',
+      outcome: 'success',
+      component: 'tickets',
+      subjects: { user: 'u' },
+      target: { name: 'close' },
+      data: {
+        request: {
+          jsonrpc: '2.0',
+          params: {
+            arguments: { id },
+            _meta: { 'claudecode/toolUseId': `call_s1_${'1'.padStart(20, '0')}` },
+          },
+        },
+      },
+    };
+    const { chains } = await load({ a: jsonl(claudeLines(['Close', call])), b: jsonl([record]) });
+    return chains.map(({ verdict }) => verdict);
+  };
+  expect(await verdicts(7)).toEqual(['unverifiable']);
+  expect(await verdicts(8)).toEqual(['violated']);
 });

@@ -1,4 +1,4 @@
-import { asObject, asText, type JsonObject, tryParseJson } from '../../../model/json';
+import { asArray, asObject, asText, type JsonObject, tryParseJson } from '../../../model/json';
 import { type Outcome, textOf } from './ledger';
 
 export const SPAWNS_AGENT = /spawn_?agent$/i;
@@ -94,4 +94,32 @@ export function responseCall(item: JsonObject): { id?: string; name: string; arg
 /** The provider runs these itself, and no output record follows. */
 export function isHosted(item: JsonObject): boolean {
   return /^(?:web_search|file_search|image_generation|code_interpreter|mcp)_call$/.test(String(item.type));
+}
+
+/** Paginated rollouts write a completed item in place of each end event. Gives the event that an item stands for. */
+export function asEndEvent(item: JsonObject): JsonObject | undefined {
+  const { id: call_id, status } = item;
+  const hasFailed = status === 'failed';
+  switch (item.type) {
+    case 'CommandExecution':
+      // Input to a running process repeats that process's command, and is no second run of it.
+      if (item.source === 'unified_exec_interaction') return undefined;
+      return { ...item, type: 'exec_command_end', call_id };
+    case 'FileChange':
+      return { type: 'patch_apply_end', call_id, status, changes: item.changes, success: !hasFailed };
+    case 'McpToolCall': {
+      const error = asText(asObject(item.error).message) ?? (hasFailed ? 'failed' : undefined);
+      return {
+        type: 'mcp_tool_call_end',
+        call_id,
+        invocation: item,
+        result: { Ok: item.result, Err: error },
+      };
+    }
+    case 'CollabAgentToolCall':
+      if (item.tool !== 'spawn_agent') return undefined;
+      return { type: 'collab_agent_spawn_end', call_id, new_thread_id: asArray(item.receiver_thread_ids)[0] };
+    default:
+      return undefined;
+  }
 }

@@ -9,6 +9,7 @@ import {
   share,
 } from '../../format';
 import {
+  asEndEvent,
   codexMode,
   codexResult,
   exitOutcome,
@@ -168,9 +169,9 @@ class RolloutReader implements JsonReader {
         return this.readPrompt(record, textOf(event.message));
       case 'item_completed': {
         const item = asObject(event.item);
-        return item.type === 'UserMessage'
-          ? this.readPrompt(record, textOf(item.content))
-          : 'a progress event';
+        if (item.type === 'UserMessage') return this.readPrompt(record, textOf(item.content));
+        const end = asEndEvent(item);
+        return end ? this.readEnd(record, end) : 'a progress event';
       }
       case 'task_started':
         this.startTurn(event);

@@ -69,15 +69,24 @@ function confidence(format: Format, head: Head): number {
   return records.length > 0 ? format.detect(records) : 0;
 }
 
-/** Of two that are equally sure, the earlier. So none is asked after one that is certain. */
+/**
+ * Of two that are equally sure, the earlier, so none is asked after one that is certain. A format that throws does
+ * not keep another from reading the file.
+ */
 function surest(formats: readonly Format[], head: Head): Format | undefined {
   let best: Format | undefined;
   let bestScore = 0;
+  let failure: string | undefined;
   for (const format of formats) {
-    const score = confidence(format, head);
-    if (score >= 1) return format;
-    if (score > bestScore) [best, bestScore] = [format, score];
+    try {
+      const score = confidence(format, head);
+      if (score >= 1) return format;
+      if (score > bestScore) [best, bestScore] = [format, score];
+    } catch (error) {
+      failure ??= `the ${format.id} reader failed on the start of the file (${(error as Error).message})`;
+    }
   }
+  if (failure && !best) throw new InputError(failure);
   return best;
 }
 

@@ -93,7 +93,13 @@ export async function runJob(
     out.reject({ line: framer.line, offset: start, length: 0 }, error);
   }
   spares.push(spare);
-  finish();
+  try {
+    finish();
+  } catch (cause) {
+    builder.discard();
+    const { message } = cause as Error;
+    error ??= `the ${format.id} reader failed at the end of the file, so events may be missing (${message})`;
+  }
 
   const { tally } = out;
   tally.records += scanner?.taken ?? 0;

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { jsonl, load } from '../../testing/load';
 import { workflow } from '../../testing/workflow';
 import { FIELD_NAMES } from '../model/contract';
-import { contractEvents } from '../views/events';
+import { contractEvents, jsonLines } from '../views/events';
 import { CHUNK_BYTES } from './bytes';
 import { Evidence, tableOf } from './evidence';
 import { blobHost } from './host';
@@ -112,6 +112,20 @@ describe('a bad record is rejected with its line and cause, and the rest loads',
       expect.stringMatching(/gzip/),
     ]);
   });
+});
+
+test("a producer's own field may have the name of an import field", async () => {
+  const own = {
+    arguments: { amount: 5 },
+    output: ['ok'],
+    pending: false,
+    witness: 'bob',
+    ended_at: 'soon',
+    witnesses: 2,
+  };
+  const { source, events, summary } = await load({ log: jsonl(workflow('a', { tool: own })) });
+  expect([source.problems, summary.verified]).toEqual([[], 1]);
+  expect(JSON.parse([...jsonLines(events)][2])).toMatchObject(own);
 });
 
 test('large ids and nanoseconds stay exact', async () => {

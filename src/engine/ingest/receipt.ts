@@ -1,4 +1,12 @@
-import { type ContractEvent, eventSchema, FIELDS, type Field, isField } from '../model/contract';
+import {
+  type ContractEvent,
+  eventSchema,
+  FIELDS,
+  type Field,
+  isField,
+  OWN_SUFFIX,
+  RECEIPT_FIELDS,
+} from '../model/contract';
 import { isObject, type JsonObject } from '../model/json';
 import { InputError } from '../model/limits';
 import { clip } from '../model/text';
@@ -15,14 +23,27 @@ function respell(name: Field, value: unknown): unknown {
   return kind === 'text' || kind === 'time' ? String(value) : value;
 }
 
+/** A producer may have a field of its own by the name of one that importers use, such as `arguments` or `mode`. */
+function optionalEntry(key: string, name: Field | 'witnesses', value: unknown): [string, unknown] {
+  try {
+    const spelled = name === 'witnesses' ? respelledWitnesses(value) : respell(name, value);
+    if (eventSchema.shape[name].safeParse(spelled).success) return [name, spelled];
+  } catch {}
+  return [key + OWN_SUFFIX, value];
+}
+
+function respelledWitnesses(value: unknown): unknown {
+  return Array.isArray(value)
+    ? value.map((witness) => (isObject(witness) ? respelled(witness) : witness))
+    : value;
+}
+
 function respelled(record: JsonObject): JsonObject {
   const entries = Object.entries(record).map(([key, value]): [string, unknown] => {
-    if (isField(key)) return [key, respell(key, value)];
-    if (key === 'witnesses' && Array.isArray(value)) {
-      return [key, value.map((witness) => (isObject(witness) ? respelled(witness) : witness))];
-    }
-    const name = key.trim().toLowerCase();
-    return isField(name) && !Object.hasOwn(record, name) ? [name, respell(name, value)] : [key, value];
+    if (key === 'witnesses') return optionalEntry(key, key, value);
+    const name = isField(key) ? key : key.trim().toLowerCase();
+    if (!isField(name) || (name !== key && Object.hasOwn(record, name))) return [key, value];
+    return RECEIPT_FIELDS.includes(name) ? [name, respell(name, value)] : optionalEntry(key, name, value);
   });
   return Object.fromEntries(entries);
 }

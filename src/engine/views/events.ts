@@ -1,4 +1,4 @@
-import type { ContractEvent } from '../model/contract';
+import { type ContractEvent, OWN_SUFFIX } from '../model/contract';
 import { orderedRows } from '../model/order';
 import type { EventTable } from '../model/table';
 import { fold } from '../reconstruct';
@@ -21,6 +21,19 @@ export function* contractEvents(table: EventTable): Generator<ContractEvent> {
   }
 }
 
+/** A producer's own fields get back the names that they had. */
 export function* jsonLines(events: Iterable<object>): Generator<string> {
-  for (const event of events) yield `${JSON.stringify(event)}\n`;
+  for (const event of events) {
+    const line = JSON.stringify(event);
+    if (!line.includes(`${OWN_SUFFIX}":`)) yield `${line}\n`;
+    else {
+      const own = (key: string): string =>
+        key.endsWith(OWN_SUFFIX) ? key.slice(0, -OWN_SUFFIX.length) : key;
+      const entries = Object.entries(event).map(([key, value]) => [
+        Object.hasOwn(event, own(key)) ? key : own(key),
+        value,
+      ]);
+      yield `${JSON.stringify(Object.fromEntries(entries))}\n`;
+    }
+  }
 }

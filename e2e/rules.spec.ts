@@ -59,7 +59,7 @@ test('an invalid draft keeps its text, and the case its rules', async ({ page })
   await expect(page.getByText('The rules were not applied. Line 6')).toBeVisible();
   await expect(page.getByRole('status')).toContainText('1 violated');
 
-  await page.reload();
+  await page.goto('./');
   await openRules(page, { 'own.yaml': RULES });
   await expect(editor).toContainText('stride: X');
   await page.getByRole('button', { name: 'Discard the draft' }).click();

@@ -84,7 +84,7 @@ test('the page and the command line agree under every profile, and the selection
       `${summary.events} events · ${summary.chains} chains · ${summary.violated} violated · ${summary.unverifiable} unverifiable`,
     );
     const { id, verdict } = chains.find(({ events }) => events.tool.includes('moved-tool'));
-    await expect(page.getByRole('option', { selected: true })).toContainText(
+    await expect(page.getByRole('listbox').getByRole('option', { selected: true })).toContainText(
       new RegExp(`^${verdict}.*invoices/moved`, 'i'),
     );
     expect(page.url()).toContain(`chain=${id}`);
@@ -147,7 +147,7 @@ test('markup in a log stays text', async ({ page }) => {
   await page.getByRole('tab', { name: /Sources/ }).click();
   for (const place of [
     matrix(page),
-    page.getByRole('option'),
+    page.getByRole('listbox'),
     page.getByRole('complementary'),
     page.getByRole('table', { name: 'Sources' }),
   ]) {
@@ -187,7 +187,11 @@ for (const { name } of readdirSync(`${ROOT}sample-traces`, { withFileTypes: true
     await page.getByRole('button', { name: incident.title }).click();
     await expect(page.getByRole('status')).toContainText(/[1-9]\d* chains?/);
     await expect(
-      page.getByRole('option', { selected: true }).locator('.ink.violated, .ink.lead, .tag.fault').first(),
+      page
+        .getByRole('listbox')
+        .getByRole('option', { selected: true })
+        .locator('.ink.violated, .ink.lead, .tag.fault')
+        .first(),
     ).toBeVisible();
   });
 }

@@ -1,12 +1,11 @@
 import { createWriteStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import type { Evidence } from '../../engine/ingest/evidence';
 import { contractEvents, jsonLines } from '../../engine/views/events';
 import { openCase, warnOfProblems } from '../open-case';
 import { choice, type EvidenceOptions, readsEvidence } from '../options';
 import { write } from '../output';
+import { refuseToOverwrite } from '../overwrite';
 
 interface Options extends EvidenceOptions {
   readonly output?: string;
@@ -36,15 +35,4 @@ export default function register(program: Command): void {
       if (output) return pipeline(parquetFile(table), createWriteStream(output));
       return pipeline(parquetFile(table), process.stdout, { end: false });
     });
-}
-
-/** Evidence is never written over, under whatever name the output reaches it. */
-async function refuseToOverwrite(output: string, evidence: Evidence): Promise<void> {
-  const target = await stat(output).catch(() => undefined);
-  for (const { id, name } of target ? evidence.table.sources : []) {
-    const { original } = evidence.file(id);
-    const source = 'path' in original ? await stat(original.path) : undefined;
-    if (source?.ino === target?.ino && source?.dev === target?.dev)
-      throw new Error(`the output would overwrite ${name}, which is being read; name another file`);
-  }
 }

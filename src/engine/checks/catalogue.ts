@@ -19,6 +19,8 @@ import { witnessBinding } from './rules/witness-binding';
 export const RULES: readonly Rule[] = [
   sourceAuthority,
   memoryIntegrity,
+  // Silent on other logs, and on theirs more telling than the general rules that follow.
+  ...agentProtocolRules,
   approvalBinding,
   scopeBinding,
   targetBinding,
@@ -31,7 +33,6 @@ export const RULES: readonly Rule[] = [
   witnessBinding,
   ...acsRules,
   ...mcpRules,
-  ...agentProtocolRules,
   ...ordinaryLeads,
   inferredLink,
   unattributedEvent,

@@ -18,6 +18,8 @@ export interface Statement extends Omit<Claim, 'rows'> {
   readonly rule: string;
   /** For a mismatch: the event with the expected value, then the one with the actual value. */
   readonly events: readonly EventRef[];
+  /** For a claim about one event: the further records behind it, such as an earlier listing of its tool. */
+  readonly related?: readonly SourceRef[];
 }
 
 export interface Finding extends Statement {
@@ -42,6 +44,7 @@ export interface FaultSign {
 
 /** So that a tool with 100,000 effects does not make as many sentences. */
 const MOST_PER_RULE = 8;
+const MOST_RELATED = 3;
 
 export function eventRef({ recorded }: Analysis, row: number): EventRef {
   return {
@@ -70,7 +73,9 @@ export function chainClaims(
     const identity = `${kind} ${rule} ${claim.sentence}`;
     if (said.has(identity)) return;
     said.add(identity);
-    const statement = { rule, ...claim, events: rows.map((row) => eventRef(analysis, row)) };
+    const related = rows.length === 1 ? analysis.recorded.relatedRefs(rows[0]).slice(0, MOST_RELATED) : [];
+    const events = rows.map((row) => eventRef(analysis, row));
+    const statement = { rule, ...claim, events, ...(related.length > 0 && { related }) };
     if (kind !== 'finding') others[kind].push(statement);
     else {
       const name = [analysis.chainId(chain), rule, stage, claim.field ?? ''].join(':');

@@ -55,8 +55,12 @@ export const nodeText = (text: string | null | undefined): string => visible(cli
 function eventDetail({ event, stage }: EventDetail, chain: ChainDetail): string {
   if (!chain.visibleFields.includes('operation')) return event.timestamp?.slice(11, 23) ?? '';
   if (stage === 'prompt') return event.origin?.replace('_', ' ') ?? '';
-  if (stage === 'decision')
-    return [event.outcome ?? event.pending, event.decided_by?.replace('_', ' ')].filter(Boolean).join(' · ');
+  if (stage === 'decision') {
+    const outcome = event.outcome ?? event.pending ?? 'no outcome';
+    return event.decided_by && event.decided_by !== 'not_recorded'
+      ? `${outcome} · ${event.decided_by}`
+      : outcome;
+  }
   if (stage === 'tool')
     return event.status === 'denied' || event.status === 'not_started'
       ? 'did not run'

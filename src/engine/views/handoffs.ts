@@ -6,6 +6,8 @@ import { describeChain } from './chain';
 import { chainGraph, type Graph, type GraphEdge, type GraphNode } from './graph';
 
 const DRAWN_CHILDREN = 3;
+/** Room between two chains for the edge from one's call to the other's prompt, in rows. */
+const HAND_OFF_GAP = 0.25;
 
 /** The chains whose prompts this chain's calls wrote. */
 function childChains({ chains, linking, scene }: Analysis, chain: number): number[] {
@@ -35,7 +37,7 @@ export function nestedGraph(analysis: Analysis, chain: number): Graph {
 
   for (const owner of [...above, chain, ...below]) {
     const graph = chainGraph(describeChain(analysis, owner));
-    const top = nodes.reduce((top, { row }) => Math.max(top, row + 1), 0);
+    const top = nodes.reduce((top, { row }) => Math.max(top, row + 1 + HAND_OFF_GAP), 0);
     for (const node of graph.nodes) {
       const kind = owner === chain || node.kind === 'ghost' ? node.kind : 'context';
       nodes.push({ ...node, id: nodeId(owner, node.id), row: node.row + top, kind });

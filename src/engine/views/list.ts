@@ -13,6 +13,8 @@ export interface ChainRow extends ChainLabel {
   readonly id: string;
   readonly verdict: Verdict;
   readonly ending: Ending;
+  /** The start of its arguments, if it has no target to be known by. */
+  readonly arguments?: string;
   readonly timestamp?: string;
   /** Titles of the rules that it violates, and of those that raised a lead. */
   readonly violations: readonly string[];
@@ -105,6 +107,7 @@ export function chainRow(analysis: Analysis, chain: number): ChainRow {
     verdict: analysis.verdict(chain),
     ending: ending(analysis, chain),
     ...chainLabel(analysis, chain),
+    arguments: merged.column('target')[anchor] ? undefined : merged.text('arguments', anchor)?.slice(0, 80),
     timestamp: merged.timestamp(anchor),
     violations: titles((answer) => (answer & ANSWER_BITS) === VIOLATED),
     leads: titles((answer) => answer & LEAD),

@@ -1,11 +1,15 @@
 import type { Field } from '../model/contract';
+import { asObject, asText } from '../model/json';
 import { type Fault, STAGES, type Stage } from '../model/words';
 import type { ChainDetail, EventDetail } from './chain';
 import type { Statement } from './claims';
 
+/** A payment's amount is no contract field, but it is what a payment's rules compare. */
+type MatrixField = Field | 'amount';
+
 export interface MatrixValue {
   readonly event: EventDetail;
-  readonly field: Field;
+  readonly field: MatrixField;
   /** `masked`: it may be recorded, but the profile does not see it. */
   readonly state: 'recorded' | 'absent' | 'withheld' | 'masked';
   readonly text: string;
@@ -23,11 +27,11 @@ export interface MatrixRow {
 
 interface RowSpec {
   readonly label: string;
-  readonly fields: Partial<Record<Stage, Field>>;
+  readonly fields: Partial<Record<Stage, MatrixField>>;
   readonly always?: boolean;
 }
 
-const on = (field: Field, stages: readonly Stage[]): RowSpec['fields'] =>
+const on = (field: MatrixField, stages: readonly Stage[]): RowSpec['fields'] =>
   Object.fromEntries(stages.map((stage) => [stage, field]));
 const BOUND = ['decision', 'tool', 'effect'] as const;
 
@@ -35,6 +39,7 @@ const ROWS: readonly RowSpec[] = [
   { label: 'principal', fields: on('principal', STAGES), always: true },
   { label: 'operation', fields: on('operation', BOUND), always: true },
   { label: 'target', fields: on('target', BOUND), always: true },
+  { label: 'amount', fields: on('amount', BOUND) },
   { label: 'aliases', fields: { decision: 'target_aliases' } },
   { label: 'args digest', fields: on('args_digest', BOUND), always: true },
   {
@@ -71,14 +76,20 @@ const SHOWN_AS: Record<string, Partial<Record<Stage, Field>>> = {
 /** How many events of one stage are stacked in a cell. */
 export const STACKED = 4;
 
-function fieldText({ event }: EventDetail, field: Field): string {
+function fieldText({ event }: EventDetail, field: MatrixField): string {
+  if (field === 'amount') return (event.source_format && asText(asObject(event.details).amount)) || '';
+  if (field === 'decided_by' && event.decided_by === 'not_recorded') return '';
   if (field === 'status' && event.unanswered) return 'no result recorded';
   const value = event[field] ?? (field === 'outcome' ? event.pending : undefined);
   if (Array.isArray(value)) return value.length > 0 ? value.join(', ') : '(none)';
   return value === undefined || value === null ? '' : String(value);
 }
 
-function markOf(chain: ChainDetail, event: EventDetail, field: Field): Pick<MatrixValue, 'mark' | 'against'> {
+function markOf(
+  chain: ChainDetail,
+  event: EventDetail,
+  field: MatrixField,
+): Pick<MatrixValue, 'mark' | 'against'> {
   const concerns = (claim: Statement): boolean => {
     const blamed =
       claim.events.length > 1 && claim.rule !== 'source-authority' ? claim.events.slice(1) : claim.events;
@@ -103,9 +114,9 @@ function markOf(chain: ChainDetail, event: EventDetail, field: Field): Pick<Matr
 /** Stages across, bound fields down. A row that no event has a value for is left out, unless a rule needs it. */
 export function chainMatrix(chain: ChainDetail): MatrixRow[] {
   const seen = new Set(chain.visibleFields);
-  const value = (event: EventDetail, field: Field): MatrixValue => {
+  const value = (event: EventDetail, field: MatrixField): MatrixValue => {
     const text = fieldText(event, field);
-    if (!seen.has(field)) return { event, field, state: 'masked', text };
+    if (!seen.has(field === 'amount' ? 'args_digest' : field)) return { event, field, state: 'masked', text };
     const state = event.event.withheld?.includes(field) ? 'withheld' : text ? 'recorded' : 'absent';
     return { event, field, state, text, ...markOf(chain, event, field) };
   };

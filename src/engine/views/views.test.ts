@@ -48,7 +48,7 @@ test('a hand-off is drawn under the call that made it', () => {
   const { nodes, edges } = nestedGraph(judge([...workflow('a'), ...child]).analysis, 0);
   expect(nodes.map(({ kind, row }) => `${kind} ${row}`)).toEqual([
     ...Array(4).fill('event 0'),
-    ...Array(4).fill('context 1'),
+    ...Array(4).fill('context 1.25'),
   ]);
   expect(edges.at(-1)).toMatchObject({ from: nodes[2].id, to: nodes[4].id });
 });

@@ -47,7 +47,9 @@ function Row({ row }: { row: ChainRow }): ReactNode {
             {row.timestamp?.slice(11, 19)}
           </time>
         </div>
-        <div className="truncate mono chain-target">{visible(row.target ?? row.principal ?? ' ')}</div>
+        <div className="truncate mono chain-target">
+          {visible(row.target ?? row.arguments ?? row.principal ?? ' ')}
+        </div>
         <div className="row chain-reason">
           <Reason row={row} />
           <span className="grow" />

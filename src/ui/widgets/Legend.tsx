@@ -5,6 +5,7 @@ const ENTRIES = [
   ['solid', 'parent link'],
   ['dashed', 'shared ids'],
   ['dotted', 'inferred'],
+  ['hand-off', 'hand-off'],
   ['substitution', '≠ substitution'],
   ['ghost', 'missing receipt'],
 ];

@@ -88,7 +88,8 @@ export function graphStyle(nodeWidth: number, fontSize: number): StylesheetJson 
       style: {
         'curve-style': 'round-taxi',
         'taxi-direction': 'downward',
-        'taxi-turn': '-14px',
+        'taxi-turn': '9px',
+        'taxi-turn-min-distance': 2,
         'source-endpoint': 'outside-to-node',
         'target-endpoint': 'outside-to-node',
         'line-color': accent,

@@ -88,6 +88,7 @@ export class Censor extends Redactor {
       ...statement,
       sentence: redactSentence(this, sentence, sources, untraced),
       events: events.map((event) => this.ref(event)),
+      related: undefined,
       ...(field && !isField(field) && { field: this.prose(field) }),
       ...(expected && { expected: redacted(expected) }),
       ...(actual && { actual: redacted(actual) }),

@@ -45,12 +45,13 @@ function parentPrompt({ linking, chains }: Analysis, prompt: number): number {
 function instruction(analysis: Analysis, row: number, depth: number): Instruction {
   const { merged: table, linking } = analysis;
   const text = table.text('text', row);
-  const isOrphan = table.column('origin')[row] === WORD.agent_generated && linking.cause.parent[row] === NONE;
+  const isByAgent = table.column('origin')[row] === WORD.agent_generated;
+  const isOrphan = isByAgent && linking.cause.parent[row] === NONE;
   return {
     prompt: eventRef(analysis, row),
     text: text && clip(text, 600),
     origin: table.text('origin', row),
-    principal: table.text('principal', row),
+    principal: table.text('principal', row) ?? (isByAgent ? table.text('source_id', row) : undefined),
     timestamp: table.timestamp(row),
     depth,
     isInferred: linking.cause.isInferred(row),

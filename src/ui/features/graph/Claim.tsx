@@ -33,18 +33,18 @@ export function Claim({ claim, tone, showsValues, children }: Props): ReactNode 
           {'stage' in claim && ` at ${claim.stage}`}
         </span>
         <span className="grow" />
-        <SourceLinks to={claim.events} />
+        <SourceLinks to={[...claim.events, ...(claim.related ?? [])]} />
       </div>
       <p>{claim.sentence}</p>
       {showsValues && expected !== undefined && actual !== undefined && (
         <dl className="claim-values mono">
           <dt>expected</dt>
           <dd>
-            <LogText text={expected} against={actual} most={900} />
+            <LogText text={expected} against={actual} most={900} multiline />
           </dd>
           <dt>actual</dt>
           <dd>
-            <LogText text={actual} against={expected} most={900} />
+            <LogText text={actual} against={expected} most={900} multiline />
           </dd>
         </dl>
       )}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../../engine/model/text';
 import type { ChainDetail } from '../../../engine/views/chain';
 import type { Finding } from '../../../engine/views/claims';
 import { chainMatrix } from '../../../engine/views/matrix';
@@ -35,11 +36,7 @@ export function Headline({ chain }: { chain: ChainDetail }): ReactNode {
         <p className={`callout ${chain.verdict}`}>{verdictSentence(chain)}</p>
       )}
       {!finding && lead && <Claim claim={lead} tone="lead" />}
-      {more > 0 && (
-        <p className="muted">
-          Also: {[...new Set(chain.findings.slice(1).map(({ rule }) => rule))].join(', ')}, under the matrix.
-        </p>
-      )}
+      {more > 0 && <p className="muted">{counted(more, 'further finding')} under the matrix.</p>}
     </section>
   );
 }

@@ -6,6 +6,7 @@ import { quote } from '../../../engine/model/text';
 import { service } from '../../../worker/client';
 import type RulesService from '../../../worker/services/rules';
 import { tell } from '../../state/alerts';
+import { useCase } from '../../state/case';
 import { editCasework, useCasework } from '../../state/casework';
 
 export const rulesService = service<RulesService>('rules');
@@ -17,6 +18,11 @@ const useDraft = create<{ readonly text: string | null }>()(
     storage: createJSONStorage(() => sessionStorage),
   }),
 );
+
+// A draft may quote the case, so it must not outlive it.
+useCase.subscribe(({ isOpen }, before) => {
+  if (before.isOpen && !isOpen) useDraft.setState({ text: null });
+});
 
 /** What the editor shows, and what the case is judged by. */
 export function useRulesText(): { text: string; applied: string } {

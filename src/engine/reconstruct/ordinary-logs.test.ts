@@ -92,3 +92,22 @@ test('a refusal is not verified when another log holds the result of the call', 
   const withoutResult = lines.filter((line) => !JSON.stringify(line).includes('tool_result'));
   expect(await judge(withoutResult)).toMatchObject([{ verdict: 'verified' }]);
 });
+
+test("an error in a capture is a gateway's refusal, and a result is not", async () => {
+  const params = { name: 'close', arguments: { id: 7 }, _meta: { 'claudecode/toolUseId': ID } };
+  const request = { jsonrpc: '2.0', id: 1, method: 'tools/call', params };
+  const refusal = {
+    schema_version: '1',
+    source_format: 'gateway',
+    component: 'gateway',
+    call_id: ID,
+  };
+  const gateway = jsonl([
+    { ...refusal, event_id: 'z1', stage: 'decision', outcome: 'deny' },
+    { ...refusal, event_id: 'z2', stage: 'tool', witness: 'server', status: 'denied' },
+  ]);
+  const broken = async (answer) =>
+    (await loadClean({ gateway, capture: jsonl([request, { jsonrpc: '2.0', id: 1, ...answer }]) })).broken;
+  expect(await broken({ error: { code: 403, message: 'Unauthorized' } })).toEqual([]);
+  expect(await broken({ result: { content: [] } })).toEqual(['approval-binding']);
+});

@@ -207,13 +207,18 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
     const answered = group
       .filter((row) => !unanswered[row] && !isOverruled(row))
       .sort((a, b) => nearness(b) - nearness(a) || Math.sign(ended[b]) - Math.sign(ended[a]));
+    // To a record from the same side of a gate, its refusal looks like any error.
+    const isRefusal = (row: number): boolean =>
+      status[row] === WORD.denied && role[row] === role[answered[0]];
+    const teller =
+      (status[answered[0]] === WORD.failed ? answered.find(isRefusal) : undefined) ?? answered[0];
     // A client that says it refused is not believed against another log's result. A server is.
     const isContested =
-      status[answered[0]] === WORD.denied &&
-      role[answered[0]] !== WORD.server &&
+      status[teller] === WORD.denied &&
+      role[teller] !== WORD.server &&
       answered.some((row) => status[row] === WORD.completed);
     if (answered.length > 0 && format[primary] && !isContested) {
-      columns.status[primary] = columns.status[answered[0]];
+      columns.status[primary] = columns.status[teller];
       columns.unanswered[primary] = 0;
     } else if (isOverruled(primary) || (format[primary] && isContested)) {
       columns.status[primary] = WORD.incomplete;

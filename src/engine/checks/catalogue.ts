@@ -10,6 +10,7 @@ import { inferredLink, unattributedEvent, unknownWrite } from './rules/link-lead
 import { mcpRules } from './rules/mcp';
 import { memoryIntegrity } from './rules/memory-integrity';
 import { ordinaryLeads } from './rules/ordinary';
+import { writeRedirected } from './rules/redirects';
 import { scopeBinding } from './rules/scope-binding';
 import { sourceAuthority } from './rules/source-authority';
 import { targetBinding } from './rules/target-binding';
@@ -34,6 +35,7 @@ export const RULES: readonly Rule[] = [
   ...acsRules,
   ...mcpRules,
   ...ordinaryLeads,
+  writeRedirected,
   inferredLink,
   unattributedEvent,
   unknownWrite,

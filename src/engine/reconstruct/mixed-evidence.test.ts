@@ -80,7 +80,7 @@ describe('ordinary logs alone', () => {
   it('show a redirected write as a lead', async () => {
     const chain = await only({ spans, log: logged('/a', 307) + logged('/b', 201, 'r-2') });
     expect(chain.verdict).toBe('unverifiable');
-    expect(chain.leads).toMatchObject([{ rule: 'target-binding', expected: '/a', actual: '/b' }]);
+    expect(chain.leads).toMatchObject([{ rule: 'write-redirected', expected: '/a', actual: '/b' }]);
   });
 
   it.each([

@@ -4,7 +4,6 @@ import { type Comparer, comparer, isWithheld, normalTarget } from '../compare';
 import type { Check, Rule, RuleContext } from '../rule';
 import { eachApprovedCall } from './approved-call';
 import { withoutEchoes } from './echoes';
-import { redirectReporter } from './redirects';
 
 /** Compares a target with a decision's, counting the decision's aliases and the analyst's as the same. */
 function approvedTargets({ table, settings }: RuleContext): Comparer {
@@ -35,7 +34,7 @@ export const targetBinding: Rule = {
   stages: ['tool', 'effect'],
   needs: { decision: ['target'], tool: ['target'], effect: ['target'] },
   limits:
-    'Targets compare exactly, so two names for one thing differ unless the decision lists them as aliases. An access log has its own names, so a redirected write in it is a lead.',
+    'Targets compare exactly, so two names for one thing differ unless the decision lists them as aliases.',
   threat: { stride: 'T', maestro: 'L4', asi: 'ASI02' },
   inEveryProfile: true,
   prepare(context): Check | undefined {
@@ -43,7 +42,6 @@ export const targetBinding: Rule = {
     const compare = comparer(table, 'target');
     const compareApproved = approvedTargets(context);
     const unechoed = withoutEchoes(table);
-    const reportRedirect = redirectReporter(table);
     const [format, result] = [table.column('source_format'), table.column('result')];
     let isToolAstray = false;
     const eachCall = eachApprovedCall(context, (decision, tool, run, say) => {
@@ -63,7 +61,6 @@ export const targetBinding: Rule = {
       if (tools.length === 0 || isToolAstray) return;
       const run = chain.writes.length > 0 ? 'ran' : chain.run;
       if (effects.length === 0 && run !== 'blocked') say.unsure(() => noReceipt('effect', tools));
-      reportRedirect(effects, unechoed(chain.writes, chain.effects), say);
       const hasEchoes = effects.length < chain.effects.length;
       for (const effect of effects) {
         // What a proxy turned away never reached the target whose receipts cover the rest.

@@ -4,7 +4,10 @@ const GIB = 1024 * MIB;
 /** Input past one of these is refused, with a message that names it. */
 export const LIMITS = {
   fileBytes: 16 * GIB,
+  /** What one gzip, Parquet or zip file holds, with every archive inside it. */
   decompressedBytes: 4 * GIB,
+  zipMembers: 20_000,
+  zipLayers: 3,
   recordBytes: 128 * MIB,
   nesting: 512,
   /** All distinct values of a case together. */

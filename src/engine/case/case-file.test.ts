@@ -8,11 +8,11 @@ import { workflow } from '../../testing/workflow';
 import { blobBytes } from '../ingest/bytes';
 import { Evidence } from '../ingest/evidence';
 import { blobHost } from '../ingest/host';
+import { listZip } from '../ingest/zip';
 import { contractEvents } from '../views/events';
 import { BLANK_CASEWORK } from './blank';
 import { adoptHashes, exhibitsOf, isCaseFile, readCaseFile, writeCaseFile } from './case-file';
 import { CASE_VERSION } from './version';
-import { listZip } from './zip';
 
 const AT = '2026-03-01T12:00:00.000Z';
 const WORK = {

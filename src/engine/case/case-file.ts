@@ -1,12 +1,12 @@
 import { type Bytes, decodeUtf8, type Handle } from '../ingest/bytes';
 import type { Evidence } from '../ingest/evidence';
 import type { SpoolingHost } from '../ingest/unpack';
+import { crc32, extract, listZip, type Member, startOf, zipOf } from '../ingest/zip';
 import { formatBytes, InputError, LIMITS } from '../model/limits';
 import { quote } from '../model/text';
 import { VERSION } from '../version';
 import { type Exhibit, readManifest } from './manifest';
 import { type HeldExhibit, manifestOf, type WholeCase } from './saved';
-import { crc32, extract, listZip, type Member, startOf, zipOf } from './zip';
 
 const MANIFEST = 'tracebind-case.json';
 const MOST_MANIFEST_BYTES = 256 * 1024 * 1024;

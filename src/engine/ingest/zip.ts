@@ -1,5 +1,5 @@
 import { Inflate, Zip, type ZipInputFile } from 'fflate';
-import { type Bytes, blobBytes, chunks } from '../ingest/bytes';
+import { type Bytes, blobBytes, chunks } from './bytes';
 
 /**
  * Zip files that are never in memory whole. fflate writes them. It reads only whole buffers, or streams in which it

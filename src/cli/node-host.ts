@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
@@ -20,7 +20,8 @@ const MOST_THREADS = 8;
 function startParser(): Thread {
   const script = 'parser.js';
   const worker = new Worker(new URL(script, import.meta.url), {
-    resourceLimits: { maxYoungGenerationSizeMb: 96 },
+    // Some readers hold much of a file until it ends, and Node's own limit is at most 4 GB whatever the machine has.
+    resourceLimits: { maxYoungGenerationSizeMb: 96, maxOldGenerationSizeMb: (0.75 * totalmem()) / 2 ** 20 },
   });
   const remote = wrap<ParserThread>(nodeEndpoint(worker));
   return {

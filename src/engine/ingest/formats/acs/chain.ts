@@ -7,18 +7,26 @@ import { type Message, nameOf, type Step, verdictOf } from './step';
 /** A request that the Guardian may have chained. */
 export interface Entry {
   readonly step: Step;
-  /** What is hashed for it, under each reading of the request. */
-  readonly contents: readonly string[];
+  /** The request's hash, under each reading of it. */
+  readonly hashes: readonly string[];
+  /** As the request states it. */
+  readonly timestamp: unknown;
   readonly complete: boolean;
   /** The head that the agent says it saw last. */
   readonly seenHead?: string;
 }
 
+/** An entry while its session is checked. A whole file's contents would be too much to hold. */
+interface Hashed extends Pick<Entry, 'step' | 'complete' | 'seenHead'> {
+  /** What is hashed for it, under each reading of the request. */
+  readonly contents: readonly string[];
+}
+
 /** An entry whose answer publishes a head. */
-interface Link extends Entry {
+interface Link extends Hashed {
   readonly head: string;
   /** The requests since the last head that got none. Each may or may not have been chained. */
-  readonly unanswered: readonly Entry[];
+  readonly unanswered: readonly Hashed[];
   /** The head that it is found to extend. */
   extends?: string;
   /** What its head would be on top of the one before it in the log. */
@@ -51,19 +59,25 @@ const NOT_CHAINED = chainCheck(
 
 export const headOf = (step: Step): string | undefined => asText(step.answer?.result?.chain_hash);
 
+/** The members are in canonical order. */
+const contentsOf = ({ step: { id, method }, hashes, timestamp }: Entry): string[] =>
+  hashes.map((hash) =>
+    JSON.stringify({ entry_id: id, request_hash: hash, step_id: id, step_type: method, timestamp }),
+  );
+
 function linksOf(entries: readonly Entry[]): Link[] {
   const links: Link[] = [];
   const heads = new Set<string>();
-  let unanswered: Entry[] = [];
+  let unanswered: Hashed[] = [];
   for (const entry of entries) {
-    const { step } = entry;
+    const { step, complete, seenHead } = entry;
+    const contents = contentsOf(entry);
     const head = headOf(step);
-    if (head === undefined) unanswered.push(entry);
+    if (head === undefined) unanswered.push({ step, contents, complete });
     else if (heads.has(head) && (step.repeats || verdictOf(step) === 'deny')) {
       if (!step.repeats) step.checks.push(NOT_CHAINED);
     } else {
       heads.add(head);
-      const { contents, complete, seenHead } = entry;
       links.push({
         step,
         contents,

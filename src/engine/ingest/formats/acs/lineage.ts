@@ -56,7 +56,8 @@ export function provenanceIn(payload: JsonObject): Datum[] | undefined {
         if (name !== 'value' || field === 'arguments') visit(holder[name], name, depth + 1);
   };
   visit(payload, 'payload', 0);
-  return found;
+  // The copy has no spare room, which counts as every step is held until the file ends.
+  return found?.slice();
 }
 
 /** The provenance of one session, whose ids are its own. */

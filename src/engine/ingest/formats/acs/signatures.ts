@@ -87,7 +87,8 @@ export class Verifier {
     const { signature } = asObject(envelope[bodyName(envelope)]);
     if (signature === undefined || signature === null) return false;
     const outcome = this.judge(envelope, asObject(signature), message, signing);
-    if (outcome) message.checks.push(outcome);
+    // A list that is pushed to takes room for 17, and every message is held until the file ends.
+    if (outcome) message.checks = message.checks.concat(outcome);
     return true;
   }
 

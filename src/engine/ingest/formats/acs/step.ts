@@ -16,7 +16,7 @@ export const SESSION_END = 'steps/sessionEnd';
 /** A record, and what became of the hashes and signatures that cover it. */
 export interface Message {
   readonly at: Location;
-  readonly checks: Check[];
+  checks: Check[];
 }
 
 /** The Guardian's reply: a verdict, a ServerHello or, without `result`, an error. */

@@ -151,19 +151,10 @@ export class WireReader implements JsonReader {
     session.steps.push(step);
     if (!earlier) byId.set(id, step);
     if (method !== HELLO && method !== PING) {
-      // The members are in canonical order.
-      const contents = hashes.map((hash) =>
-        JSON.stringify({
-          entry_id: id,
-          request_hash: hash,
-          step_id: id,
-          step_type: method,
-          timestamp: params.timestamp,
-        }),
-      );
       entries.push({
         step,
-        contents,
+        hashes,
+        timestamp: params.timestamp,
         complete,
         seenHead: asText(asObject(metadata.session_state).chain_hash),
       });

@@ -1,4 +1,3 @@
-import { ensure } from '../../../model/arrays';
 import { rowOrder } from '../../../model/order';
 import type { EventTable } from '../../../model/table';
 import { quote } from '../../../model/text';
@@ -49,11 +48,21 @@ function findConversations(context: RuleContext): Conversation[] {
   for (const row of scene.prompts) if (parentSession[row]) join(own(row), parentSession[row]);
   for (const row of scene.tools) if (childSession[row]) join(childSession[row], sessionOf(row));
 
-  const groups = new Map<number, number[]>();
-  for (const row of scene.tools) if (format[row]) ensure(groups, rootOf(sessionOf(row)), () => []).push(row);
-  for (const row of scene.prompts) if (format[row]) groups.get(rootOf(own(row)))?.push(row);
+  const groups: number[][] = [];
+  /** By the code of a root session, one more than its place among the groups. */
+  const places = new Int32Array(table.strings.size);
+  for (const row of scene.tools) {
+    if (!format[row]) continue;
+    const root = rootOf(sessionOf(row));
+    if (places[root]) groups[places[root] - 1].push(row);
+    else places[root] = groups.push([row]);
+  }
+  for (const row of scene.prompts) {
+    const place = format[row] && places[rootOf(own(row))];
+    if (place) groups[place - 1].push(row);
+  }
   const order = rowOrder(table);
-  return [...groups.values()].map((rows) => withPromptsFirst(context, rows.sort(order)));
+  return groups.map((rows) => (rows.length > 1 ? withPromptsFirst(context, rows.sort(order)) : rows));
 }
 
 /** A prompt with no time sorts after the calls that have one, so it is moved before the first call that it led to. */
@@ -82,8 +91,9 @@ export function conversationLead(
       known.set(context.scene, conversations);
       const leads = new Map<number, Explain>();
       const find = prepare(context);
-      for (const conversation of conversations)
-        find(conversation, (tool, explain) => leads.set(tool, explain));
+      const raise = leads.set.bind(leads);
+      for (const conversation of conversations) find(conversation, raise);
+      if (leads.size === 0) return () => {};
       return ({ tools }, say) => {
         for (const tool of tools) {
           const explain = leads.get(tool);

@@ -1,3 +1,4 @@
+import type { Column } from '../../../model/contract';
 import { TOKEN } from '../../../model/credentials';
 import type { EventTable } from '../../../model/table';
 import { quote } from '../../../model/text';
@@ -69,21 +70,38 @@ function goesHome(text: string, { owner }: Secret): boolean {
   return services.length > 0 && services.every((service) => service === '' || names.includes(service));
 }
 
-/** Whether a call asks a service for a secret, going by the name of its tool. */
-function asksForSecret(table: EventTable, row: number): boolean {
-  const kind = table.column('target_kind')[row];
-  return (
-    kind !== WORD.command && kind !== WORD.file && ASKS_FOR_SECRET.test(table.text('operation', row) ?? '')
-  );
+const UNTESTED = 0;
+const MATCHES = 1;
+const DIFFERS = 2;
+
+/** Whether a row's value in a column matches. Each distinct value is tested once. */
+function matcher(table: EventTable, column: Column, pattern: RegExp): (row: number) => boolean {
+  const codes = table.column(column);
+  const answers = new Uint8Array(table.strings.size);
+  return (row) => {
+    if (answers[codes[row]] === UNTESTED)
+      answers[codes[row]] = pattern.test(table.text(column, row) ?? '') ? MATCHES : DIFFERS;
+    return answers[codes[row]] === MATCHES;
+  };
+}
+
+/** Whether a call names a credential store, and whether it asks a service for a secret, going by its tool's name. */
+function secretTests(table: EventTable): Record<'namesStore' | 'asksForSecret', (row: number) => boolean> {
+  const kind = table.column('target_kind');
+  const isAsking = matcher(table, 'operation', ASKS_FOR_SECRET);
+  return {
+    namesStore: matcher(table, 'target', STORE),
+    asksForSecret: (row) => kind[row] !== WORD.command && kind[row] !== WORD.file && isAsking(row),
+  };
 }
 
 /** The calls whose recorded result is likely to hold credentials. */
 export function credentialReads(table: EventTable): number[] {
   const rows: number[] = [];
   const output = table.rows.columns.output;
+  const { namesStore, asksForSecret } = secretTests(table);
   for (let row = 0; output && row < table.size; row++)
-    if (output[row] && (STORE.test(table.text('target', row) ?? '') || asksForSecret(table, row)))
-      rows.push(row);
+    if (output[row] && (namesStore(row) || asksForSecret(row))) rows.push(row);
   return rows;
 }
 
@@ -103,6 +121,7 @@ export const credentialSent: Rule = conversationLead(
       ['stage', 'access', 'privilege', 'target_kind', 'server'] as const
     ).map((name) => table.column(name));
     const runOf = runReader(table);
+    const { namesStore, asksForSecret } = secretTests(table);
     const isOutbound = (row: number): boolean =>
       stage[row] === TOOL &&
       (privilege[row] === WORD.egress ||
@@ -127,12 +146,11 @@ export const credentialSent: Rule = conversationLead(
 
       for (const row of rows.slice(0, last + 1)) {
         if (stage[row] !== TOOL) continue;
-        const target = table.text('target', row) ?? '';
+        // Only a call that names a store is judged by its target.
+        const target = namesStore(row) ? (table.text('target', row) as string) : '';
         const isCommand = kind[row] === WORD.command;
-        const store = STORE.test(target)
-          ? STORE.exec(isCommand ? target.replace(AUTHENTICATES, '') : target)
-          : null;
-        if (isOutbound(row)) {
+        const store = target ? STORE.exec(isCommand ? target.replace(AUTHENTICATES, '') : target) : null;
+        if (isOutbound(row) && (store || secrets.size + copies.size > 0)) {
           const text = secrets.size + copies.size > 0 ? plainText(table, 'arguments', row) : '';
           const secret = runsIn(text)
             .map((run) => secrets.get(run))
@@ -162,7 +180,7 @@ export const credentialSent: Rule = conversationLead(
           isCommand &&
           /(?:> ?|\btar \S*f |\bzip (?:-r )?|\bcp \S+ )([\w./~-]{3,})/.exec(target)?.[1];
         if (copy && !copy.startsWith('/dev/') && !STORE.test(copy)) copies.set(copy, row);
-        const isStore = store !== null || asksForSecret(table, row);
+        const isStore = store !== null || asksForSecret(row);
         if (!isStore && !sendsToken) continue;
         for (const [run, owner] of secretsIn(plainText(table, 'output', row), isStore))
           if (!secrets.has(run)) secrets.set(run, { source: row, owner });

@@ -58,6 +58,7 @@ export class BatchBuilder {
   /** The indexes of the columns that exist. */
   private readonly used: number[] = [];
   private readonly lastTexts: (string | undefined)[] = COLUMNS.map(() => undefined);
+  private readonly lastEndings = new Int32Array(COLUMNS.length);
   private readonly lastCodes = new Int32Array(COLUMNS.length);
   /** By place in an event, the field that was last there and its column. Most events have one shape. */
   private readonly lastNames: (string | undefined)[] = COLUMNS.map(() => undefined);
@@ -87,34 +88,41 @@ export class BatchBuilder {
 
   /** Writes one value into the open row. Most columns repeat the row before, which spares the dictionary. */
   set(index: number, text: string): void {
-    if (text !== this.lastTexts[index]) {
+    // Comparing two slices of a line is slow, and ids of one length mostly differ at the end.
+    const ending = text.charCodeAt(text.length - 1) | 0;
+    if (ending !== this.lastEndings[index] || text !== this.lastTexts[index]) {
+      this.lastEndings[index] = ending;
       this.lastCodes[index] = this.strings.intern(text);
       this.lastTexts[index] = text;
     }
     this.column(index)[this.size] = this.lastCodes[index];
   }
 
-  /** Writes the fields of an event into the open row. A later call overwrites what an earlier one wrote. */
-  write(fields: object): void {
+  /**
+   * Writes the fields of an event into the open row. A later call overwrites what an earlier one wrote. Returns
+   * whether the event has members that are no contract fields.
+   */
+  write(fields: object): boolean {
     const { lastNames, lastIndexes } = this;
+    let hasOthers = false;
     let place = -1;
     for (const name in fields) {
       place++;
       const value = (fields as JsonObject)[name];
-      if (value === undefined || value === null || value === '' || value === false) continue;
-      if (name === 'timestamp') {
-        this.writeTime(value as string | number);
-        continue;
-      }
+      if (value === undefined) continue;
       if (lastNames[place] !== name) {
         lastNames[place] = name;
         lastIndexes[place] = WRITABLE.get(name);
       }
       const index = lastIndexes[place];
-      if (index === undefined || (KINDS[index] === 'time' && !parseTime(value as string))) continue;
-      if (typeof value === 'string') this.set(index, value);
+      hasOthers ||= index === undefined && name !== 'timestamp' && name !== 'schema_version';
+      if (value === null || value === '' || value === false) continue;
+      if (name === 'timestamp') this.writeTime(value as string | number);
+      else if (index === undefined || (KINDS[index] === 'time' && !parseTime(value as string))) continue;
+      else if (typeof value === 'string') this.set(index, value);
       else this.set(index, typeof value === 'object' ? JSON.stringify(value) : String(value));
     }
+    return hasOthers;
   }
 
   private writeTime(value: string | number): void {

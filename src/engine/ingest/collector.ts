@@ -82,8 +82,7 @@ export class Collector implements Output {
   }
 
   checkedReceipt(at: Location, event: ContractEvent): void {
-    const extra = unknownFields(event);
-    this.builder.write(event);
+    const extra = this.builder.write(event) && unknownFields(event);
     if (extra) this.builder.writeExtra(extra);
     this.builder.commit(at.line, at.offset, at.length);
   }

@@ -31,6 +31,8 @@ class Dialect {
 
   /** Nothing if the quotes do not pair up. */
   cells(text: string): string[] | undefined {
+    // The parser's setting up costs more than a plain row does.
+    if (!this.padding && !text.includes('"')) return text.split(this.delimiter);
     const bare = this.padding ? text.replace(this.padding, '$1$2') : text;
     const { data, errors } = this.parser.parse(bare, 0, false) as Papa.ParseResult<string[]>;
     if (errors.length > 0 || data.length !== 1) return undefined;

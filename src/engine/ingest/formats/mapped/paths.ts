@@ -10,16 +10,31 @@ const ANY = '*';
 
 export type Getter<T = unknown> = (record: JsonObject, outer?: JsonObject) => T;
 
-const lastParsed: { text: string; value: unknown } = { text: '', value: undefined };
+/** Keeps the last answer. Several paths lead into one value, and a log repeats its values from record to record. */
+function forLast<T>(compute: (value: unknown) => T): (value: unknown) => T {
+  let last: { value: unknown; answer: T } | undefined;
+  return (value) => {
+    if (!last || last.value !== value) last = { value, answer: compute(value) };
+    return last.answer;
+  };
+}
 
-/** Logs often hold JSON in a string. Several paths lead into the same one, so the last is remembered. */
+const parsed = forLast((text) => tryParseJson(text as string));
+
+/** Logs often hold JSON in a string. */
 export function opened(value: unknown): unknown {
-  if (typeof value !== 'string' || (value[0] !== '{' && value[0] !== '[')) return value;
-  if (value !== lastParsed.text) Object.assign(lastParsed, { text: value, value: tryParseJson(value) });
-  return lastParsed.value;
+  return typeof value === 'string' && (value[0] === '{' || value[0] === '[') ? parsed(value) : value;
 }
 
 type Step = (value: unknown) => unknown;
+
+function firstIn(object: object, step: Step): unknown {
+  for (const key in object) {
+    const found = step((object as JsonObject)[key]);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
 
 /** A key may hold dots itself, as `gen_ai.tool.name` does, so at each level every run of segments is tried. */
 function walker(segments: readonly string[]): Step {
@@ -34,10 +49,7 @@ function walker(segments: readonly string[]): Step {
     from[start] = (value) => {
       const object = typeof value === 'string' ? opened(value) : value;
       if (typeof object !== 'object' || object === null) return undefined;
-      if (isAny)
-        return Object.values(object)
-          .map(rest[0])
-          .find((found) => found !== undefined);
+      if (isAny) return firstIn(object, rest[0]);
       for (let index = 0; index < keys.length; index++) {
         const member = (object as JsonObject)[keys[index]];
         const found =
@@ -66,11 +78,7 @@ function conditionTest({ path, exists, ...tests }: Condition): Getter<boolean> {
   const [is, not, starts, ends] = [tests.is, tests.not, tests.starts, tests.ends].map((given) =>
     given === undefined ? undefined : [given].flat().map(folded),
   );
-  return (record, outer) => {
-    const value = get(record, outer);
-    if (value === undefined) return !exists && !is && !starts && !ends;
-    if (exists === false) return false;
-    if (!is && !not && !starts && !ends) return true;
+  const passes = forLast((value) => {
     const text = folded(value);
     return (
       (!is || is.includes(text)) &&
@@ -78,6 +86,12 @@ function conditionTest({ path, exists, ...tests }: Condition): Getter<boolean> {
       (!starts || starts.some((start) => text.startsWith(start))) &&
       (!ends || ends.some((end) => text.endsWith(end)))
     );
+  });
+  return (record, outer) => {
+    const value = get(record, outer);
+    if (value === undefined) return !exists && !is && !starts && !ends;
+    if (exists === false) return false;
+    return (!is && !not && !starts && !ends) || passes(value);
   };
 }
 
@@ -112,10 +126,11 @@ function ruleGetter({ path, template, value, values, otherwise, where }: ValueRu
   if (!values && !where && otherwise === undefined) return get;
   const applies = whereTest(where);
   const table = new Map(Object.entries(values ?? {}).map(([from, to]) => [folded(from), to]));
+  const listedFor = forLast((value) => table.get(folded(value)));
   return (record, outer) => {
     const found = applies(record, outer) ? get(record, outer) : undefined;
     if (found === undefined || (!values && otherwise === undefined)) return found;
-    const listed = table.get(folded(found));
+    const listed = listedFor(found);
     return (listed !== undefined ? listed : otherwise !== undefined ? otherwise : found) ?? undefined;
   };
 }

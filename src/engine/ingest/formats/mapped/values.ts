@@ -36,7 +36,7 @@ function refuseMangled(text: string): void {
       `${quote(text)} is in scientific notation: a spreadsheet has rounded it; export again with the column as text`,
     );
   }
-  if (SHEET_ERROR.test(text))
+  if (text[0] === '#' && SHEET_ERROR.test(text))
     throw new InputError(`${quote(text)} is a spreadsheet's error and not the value`);
 }
 

@@ -55,6 +55,8 @@ export interface TextReader {
   read(record: TextRecord): Ignored;
   /** Is asked of every line, blank ones too, before it is framed: does it belong to the record before it? */
   continues?(line: string): boolean;
+  /** For a format with `headerIn`: whether it is in the state of a reader that has seen only that header. */
+  isAtRest?(): boolean;
   finish?(): void;
 }
 
@@ -99,7 +101,10 @@ export interface JsonFormat extends FormatBase {
 export interface TextFormat extends FormatBase {
   readonly framing: 'text';
   detect(lines: readonly string[]): number;
-  open(out: Output, options: ReadOptions): TextReader;
+  /** The header among a file's first lines. With it, slices of a table can be read in parallel. */
+  headerIn?(lines: readonly string[]): string | undefined;
+  /** `header` is given if reading starts below it. */
+  open(out: Output, options: ReadOptions, header?: string): TextReader;
 }
 
 export type Format = JsonFormat | TextFormat;

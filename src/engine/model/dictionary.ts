@@ -184,7 +184,7 @@ export class Dictionary {
     if (room > this.pool.length) this.growPool(room, this.pool.length * 2);
     const { pool } = this;
     let at = 0;
-    if (text.length <= 48) {
+    if (text.length <= 24) {
       for (; at < text.length && text.charCodeAt(at) < 128; at++) pool[start + at] = text.charCodeAt(at);
     }
     if (at === text.length) return start + at;

@@ -199,11 +199,13 @@ export class Judgement {
       missing === 0 && (cause.isEdge(decision) || (tools.length > 0 && linking.prompt.isEdge(tools[0])));
     for (const tool of tools) hasEdges &&= cause.isEdge(tool);
     for (const effect of effects) hasEdges &&= cause.isEdge(effect);
-    let flags =
-      (hasEdges ? COMPLETE : 0) | (chain.run === 'blocked' && chain.writes.length === 0 ? BLOCKED : 0);
     const { raisedBy } = doubts;
-    if (raisedBy.size > 0 && (raisedBy.has(decision) || tools.some((tool) => raisedBy.has(tool))))
-      flags |= IN_DOUBT;
+    const isInDoubt =
+      raisedBy.size > 0 && (raisedBy.has(decision) || tools.some((tool) => raisedBy.has(tool)));
+    // With no tool event to say so, a denial is not known to have held while a stray event may be its own.
+    const isBlocked =
+      chain.run === 'blocked' && chain.writes.length === 0 && !(isInDoubt && tools.length === 0);
+    let flags = (hasEdges ? COMPLETE : 0) | (isBlocked ? BLOCKED : 0) | (isInDoubt ? IN_DOUBT : 0);
     if (folding.conflicts.size > 0 || judged.size > 0) {
       for (const row of recordsOf(chain, folding)) {
         if (folding.conflicts.has(row)) flags |= IN_DOUBT;

@@ -178,9 +178,22 @@ describe('each unsafe case is caught, and its benign twin is verified', () => {
     };
     const seen = (fields) =>
       only([
-        { ...call, event_id: '1', source_format: 'one', witness: 'model' },
+        {
+          ...call,
+          event_id: '1',
+          source_format: 'one',
+          witness: 'model',
+          arguments: '{"lines":3,"path":"a"}',
+        },
         { ...call, event_id: '2', source_format: 'two', witness: 'server', ...fields },
       ]);
+    const span = (args) =>
+      seen({ witness: 'client', spans: ['1'], args_digest: 'b', arguments: JSON.stringify(args) });
+    expect(found(span({ path: 'b', lines: 3 }))).toEqual(['witness-binding tool args_digest']);
+    expect(span({ path: 'a', lines: '3', force: false })).toMatchObject({
+      findings: [],
+      leads: [{ rule: 'witness-binding' }],
+    });
     expect(found(seen({ args_digest: 'b' }))).toEqual(['witness-binding tool args_digest']);
     for (const fields of [
       {},
@@ -223,6 +236,10 @@ describe('missing evidence is never a pass and never an accusation', () => {
     ['a decision after its tool', { decision: { timestamp: at(250) } }],
     ['a denial after its tool', { decision: { timestamp: at(250), outcome: 'deny' } }],
     ['an expiry and no tool time', { decision: { expires_at: at(0) }, tool: { timestamp: null } }],
+    [
+      'a timeout and an effect of unknown result',
+      { tool: { status: 'incomplete' }, effect: { result: 'unknown' } },
+    ],
     ['success with only a refused effect', { effect: { result: 'refused' } }],
     [
       'a denial with no answer from the tool',
@@ -255,6 +272,7 @@ describe('missing evidence is never a pass and never an accusation', () => {
     });
     expect(judge(workflow('a', { decision: { outcome: 'deny' }, tool: null })).summary).toMatchObject({
       verified: 0,
+      blocked: 0,
       violated: 0,
     });
   });

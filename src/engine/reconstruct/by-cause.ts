@@ -88,7 +88,14 @@ class Fallback {
       if (outcome.votes === VOTE.action_id) byActionAlone.push(row);
     }
     if (this.weighs) {
-      for (const row of crossedEffects(scene, linking, byActionAlone)) {
+      // An effect that names another parent and another trace may be that of a lost call, with an exchanged id.
+      const [parentId, trace] = [table.column('parent_id'), table.column('trace_id')];
+      const isStranger = (row: number): boolean =>
+        parentId[row] !== 0 && trace[row] !== 0 && ![0, trace[row]].includes(trace[cause.parent[row]]);
+      for (const row of new Set([
+        ...crossedEffects(scene, linking, byActionAlone),
+        ...byActionAlone.filter(isStranger),
+      ])) {
         cause.clear(row);
         undecided.push(row);
       }

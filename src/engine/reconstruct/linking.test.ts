@@ -70,6 +70,15 @@ describe('the vote', () => {
     expect(judge(two({ all }, { all, tool: null })).summary.violated).toBe(0);
   });
 
+  test("an exchanged action id does not bring a lost call's effect to another", () => {
+    const verdictOfA = (effect) =>
+      judge(two({}, { tool: null, effect: { action_id: 'action-a', ...effect } })).chains.find(
+        ({ counts }) => counts.tool,
+      ).verdict;
+    expect(verdictOfA({})).toBe('unverifiable');
+    expect(verdictOfA({ trace_id: 'trace-a' })).toBe('violated');
+  });
+
   test('a digest alone is likeness: it gives leads and no verdict', () => {
     const effect = { parent_id: null, idempotency_key: null, trace_id: null, action_id: null };
     const [chain] = judge(workflow('a', { effect: { ...effect, target: 'b' } })).chains;

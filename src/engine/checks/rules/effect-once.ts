@@ -72,8 +72,8 @@ export const effectOnce: Rule = {
   prepare({ table }): Check | undefined {
     const result = table.column('result');
     const status = table.column('status');
-    const isUnconfirmed = (effect: number): boolean =>
-      result[effect] === WORD.refused || result[effect] === WORD.unknown;
+    const isUnknown = (effect: number): boolean => result[effect] === WORD.unknown;
+    const isUnconfirmed = (effect: number): boolean => result[effect] === WORD.refused || isUnknown(effect);
     const isCompleted = (tool: number): boolean => status[tool] === 0 || status[tool] === WORD.completed;
     const unechoed = withoutEchoes(table);
     return ({ tools, effects, writes, run }, say) => {
@@ -100,6 +100,9 @@ export const effectOnce: Rule = {
           rows: [tools[0], effects[0]],
           field: 'result',
         }));
+      } else if (writes.length === 0 && effects.every(isUnconfirmed) && effects.some(isUnknown)) {
+        const sentence = 'Neither the tool nor the target knows whether the action took effect.';
+        say.unsure(() => ({ sentence, rows: [tools[0], effects[0]], field: 'result' }));
       } else say.holds();
     };
   },

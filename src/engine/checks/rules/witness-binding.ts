@@ -1,3 +1,4 @@
+import { canonicalJson, isObject, tryParseJson } from '../../model/json';
 import type { EventTable } from '../../model/table';
 import { quotePair } from '../../model/text';
 import { WITNESS_ROLES, WORD } from '../../model/words';
@@ -21,6 +22,19 @@ function disagreement(table: EventTable, field: BoundField, pair: readonly numbe
   const noun = showArgs ? 'arguments' : fieldNoun(field);
   const sentence = `Two records of this call differ: ${SAW[roleOf(rows[0])]} the ${noun} ${was}, but ${SAW[roleOf(rows[1])]} ${is}.`;
   return { sentence, rows, field, expected, actual };
+}
+
+/** A framework fills in defaults, converts types or wraps the arguments before it writes a span. */
+function mayBeFrameworksDoing(table: EventTable, pair: readonly number[]): boolean {
+  const role = table.column('witness');
+  const [proposal, span] = role[pair[0]] === WORD.model ? pair : pair.toReversed();
+  if (role[proposal] !== WORD.model || role[span] === WORD.server || !table.column('spans')[span])
+    return false;
+  const [proposed, ran] = [proposal, span].map((row) => tryParseJson(table.text('arguments', row) ?? ''));
+  if (!isObject(proposed) || !isObject(ran)) return false;
+  const spelled = (value: unknown): string => (typeof value === 'string' ? value : canonicalJson(value));
+  const given = isObject(ran.kwargs) ? { ...ran, ...ran.kwargs } : ran;
+  return Object.keys(proposed).every((key) => spelled(proposed[key]) === spelled(given[key]));
 }
 
 export const witnessBinding: Rule = {
@@ -48,7 +62,22 @@ export const witnessBinding: Rule = {
           for (const { field, compare } of compared) {
             const likeness = compare(witness, tool);
             if (likeness === 'same') say.holds();
-            else if (likeness === 'different') {
+            else if (
+              likeness === 'different' &&
+              field !== 'operation' &&
+              mayBeFrameworksDoing(table, [witness, tool])
+            ) {
+              const explain = (): Claim => {
+                const claim = disagreement(table, field, [witness, tool]);
+                return {
+                  ...claim,
+                  sentence: `${claim.sentence} The framework may have filled in defaults or converted types.`,
+                };
+              };
+              say.lead(explain);
+              if (run !== 'blocked') say.unsure(explain);
+              break;
+            } else if (likeness === 'different') {
               say.breach(run, 'tool', () => disagreement(table, field, [witness, tool]));
               break;
             } else if (likeness === 'withheld' && run !== 'blocked') {

@@ -4,6 +4,7 @@ export interface Instant {
   ns: number;
 }
 
+const FIRST_MS = new Date(0).setUTCFullYear(1);
 const LAST_MS = Date.UTC(10000, 0, 1);
 const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 const EPOCH = /^(\d{9,19})(?:\.(\d+))?$/;
@@ -12,6 +13,9 @@ const ZONE = /^ ?(?:(?:z|utc|gmt)|(?:utc|gmt)?([+-])([01]\d|2[0-3])(?::?([0-5]\d
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 const scratch = new Uint8Array(64);
+
+/** An offset can move a time out of the years 1 to 9999, and then it could not be written and read again. */
+export const isWritable = (ms: number): boolean => ms >= FIRST_MS && ms < LAST_MS;
 
 /** Two decimal digits, or a number so negative that any sum with it is out of range. */
 function pair(bytes: Uint8Array, at: number): number {
@@ -90,7 +94,7 @@ export function readTime(bytes: Uint8Array, start: number, end: number, into: In
   const millis = (nanos / 1e6) | 0;
   into.ms = day + ((hour * 60 + minute) * 60 + second) * 1000 + millis - zoneOffset(bytes, at, end);
   into.ns = nanos - millis * 1e6;
-  return into.ms < LAST_MS;
+  return isWritable(into.ms);
 }
 
 export function parseTime(value: string | number): Instant | undefined {

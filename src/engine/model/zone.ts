@@ -1,7 +1,7 @@
 import { tzOffset } from '@date-fns/tz';
 import { InputError } from './limits';
 import { quote } from './text';
-import { type Instant, parseTime } from './time';
+import { type Instant, isWritable, parseTime } from './time';
 
 const MINUTE = 60000;
 const DAY = 86400000;
@@ -73,5 +73,8 @@ export function zonedTime(local: string, named: string | undefined, given?: stri
   if (minute !== last.minute || named !== last.named || given !== last.given) {
     Object.assign(last, { offset: offsetOf(local, wall.ms, named, given), minute, named, given });
   }
-  return { ms: wall.ms - Math.round(last.offset * MINUTE), ns: wall.ns };
+  const ms = wall.ms - Math.round(last.offset * MINUTE);
+  if (!isWritable(ms))
+    throw new InputError(`the time ${quote(local)} lies outside the years 1 to 9999 in UTC`);
+  return { ms, ns: wall.ns };
 }

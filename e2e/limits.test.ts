@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { appendFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, onTestFinished, test } from 'vitest';
 import { LIMITS } from '../src/engine/model/limits';
 import { jsonl } from '../src/testing/load';
@@ -92,4 +93,11 @@ test.each([
 test('a zip of too many files is refused', () => {
   const zip = zipSync({ ...Array(LIMITS.zipMembers + 1).fill(new Uint8Array(1)) }, { level: 0 });
   expectRefusal(check(zip), 'more than the limit of 20,000 files');
+});
+
+test('a Parquet row group of too many rows is refused', () => {
+  const data = new Int32Array(LIMITS.parquetGroupRows + 1);
+  const columnData = [{ name: 'n', data, type: 'INT32', nullable: false, encoding: 'PLAIN' }];
+  const file = parquetWriteBuffer({ columnData, rowGroupSize: data.length, statistics: false });
+  expectRefusal(check(Buffer.from(file)), 'more than the limit of 5,000,000 rows');
 });

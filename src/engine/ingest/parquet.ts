@@ -8,6 +8,7 @@ import {
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { isObject, type JsonObject, tryParseJson } from '../model/json';
+import { InputError, LIMITS } from '../model/limits';
 import { JSON_COLUMNS, UNKNOWN_FIELDS } from '../model/parquet-layout';
 import { formatTime } from '../model/time';
 import type { Bytes } from './bytes';
@@ -80,12 +81,21 @@ function emptyColumns({ columns, num_rows: rows }: RowGroup): Set<string> {
 export async function* parquetLines(bytes: Bytes): AsyncGenerator<Uint8Array> {
   const file: AsyncBuffer = {
     byteLength: bytes.size,
-    slice: async (start, end = bytes.size) => (await bytes.read(start, end)).slice().buffer,
+    // A damaged footer can name any range, and Node aborts on a blob's range that is no number. A read that is only
+    // prefetched must not reject either, so such a range is empty, and fails when it is decoded.
+    slice: async (start, end = bytes.size) =>
+      start >= 0 && start <= end ? (await bytes.read(start, end)).slice().buffer : new ArrayBuffer(0),
   };
   const metadata = await parquetMetadataAsync(file);
   const names = parquetSchema(metadata).children.map(({ element }) => element.name);
   let rowStart = 0;
   for (const group of metadata.row_groups) {
+    if (group.num_rows > LIMITS.parquetGroupRows) {
+      const limit = LIMITS.parquetGroupRows.toLocaleString('en');
+      throw new InputError(
+        `a row group has more than the limit of ${limit} rows; write it with smaller groups`,
+      );
+    }
     const empty = emptyColumns(group);
     const used = names.filter((name) => !empty.has(name));
     const rowEnd = rowStart + Number(group.num_rows);

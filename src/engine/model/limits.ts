@@ -8,6 +8,8 @@ export const LIMITS = {
   decompressedBytes: 4 * GIB,
   zipMembers: 20_000,
   zipLayers: 3,
+  /** A Parquet row group is decoded whole, and a few bytes can stand for any number of rows. */
+  parquetGroupRows: 5_000_000,
   recordBytes: 128 * MIB,
   nesting: 512,
   /** All distinct values of a case together. */

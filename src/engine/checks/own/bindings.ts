@@ -19,9 +19,11 @@ export function bindingsOf(
     const wrote = writes.length > 0;
     if (tools.length <= 1) {
       const run = wrote ? 'ran' : chain.run;
-      if (!readsEffects || effects.length === 0)
-        visit({ prompt, decision, tool: first, effect: NONE }, run, chain);
-      else for (const effect of effects) visit({ prompt, decision, tool: first, effect }, run, chain);
+      if (!readsEffects || effects.length === 0) {
+        // A chain that is only effects has nothing else for a claim to cite.
+        const isBare = first === NONE && decision === NONE && prompt === NONE;
+        visit({ prompt, decision, tool: first, effect: isBare ? effects[0] : NONE }, run, chain);
+      } else for (const effect of effects) visit({ prompt, decision, tool: first, effect }, run, chain);
       return;
     }
     const attempts = new Set(tools);

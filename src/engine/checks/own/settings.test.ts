@@ -64,6 +64,11 @@ describe('call budgets', () => {
       .answers;
   const [alice, bob, nobody] = ['alice', 'bob', undefined].map((principal) => ({ all: { principal } }));
 
+  it('an effect with no call is no accusation', () => {
+    const lone = { prompt: null, decision: null, tool: null, effect: { parent_id: null } };
+    expect(answers({ at_most: 0 }, [lone])).toEqual(['cannot_tell']);
+  });
+
   it('is violated by the calls past it, in time order', () => {
     expect(answers({}, [{}, {}])).toEqual(['holds', 'holds']);
     expect(answers({}, [{}, {}, {}])).toEqual(['holds', 'holds', 'violated']);

@@ -26,7 +26,7 @@ function seeded(seed) {
 }
 
 /** 1% of workflows have a changed binding, 0.2% a lost decision and 0.2% an effect with no parent. */
-function workflow(index, random) {
+function workflow(index, random, planted) {
   const hex = (digits) =>
     Array.from({ length: digits / 8 }, () =>
       Math.floor(random() * 2 ** 32)
@@ -77,6 +77,7 @@ function workflow(index, random) {
     return event;
   });
   const fate = random();
+  if (fate < 0.01) planted.changes++;
   if (fate < 0.005) events[2].args_digest = events[3].args_digest = `sha256:${hex(64)}`;
   else if (fate < 0.01) events[3].target += '-copy';
   else if (fate < 0.012) events[3].parent_id = undefined;
@@ -84,10 +85,12 @@ function workflow(index, random) {
   return events;
 }
 
-function* lines(count, seed) {
+function* lines(count, seed, planted = { changes: 0 }) {
   const random = seeded(seed);
   for (let first = 0, written = 0; written < count; first += INTERLEAVED) {
-    const group = Array.from({ length: INTERLEAVED }, (_, offset) => workflow(first + offset, random));
+    const group = Array.from({ length: INTERLEAVED }, (_, offset) =>
+      workflow(first + offset, random, planted),
+    );
     for (const event of [0, 1, 2, 3].flatMap((step) => group.map((events) => events[step]))) {
       if (!event) continue;
       const entries = Object.entries(event);
@@ -101,3 +104,10 @@ function* lines(count, seed) {
 /** A file of about this many receipts, with varied key order, non-ASCII text, unknown fields and a few bad lines. */
 export const receiptsFile = (count, seed = 1) =>
   generated(`receipts-${count}-${seed}.jsonl`, lines(count, seed));
+
+/** How many workflows of that file have a changed binding. */
+export function plantedChanges(count, seed = 1) {
+  const planted = { changes: 0 };
+  for (const _line of lines(count, seed, planted));
+  return planted.changes;
+}

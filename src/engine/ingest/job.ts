@@ -3,7 +3,7 @@ import type { Location, Tally } from '../model/source';
 import { type Batch, BatchBuilder } from './batch';
 import type { Bytes, Handle } from './bytes';
 import { Collector } from './collector';
-import type { Format, Ignored, JsonRecord, ReadOptions, TextRecord } from './format';
+import type { Format, Ignored, JsonRecord, ReadOptions, TextReader, TextRecord } from './format';
 import { contract } from './formats/contract';
 import { ReceiptScanner } from './formats/contract/scanner';
 import { type Framer, frameRange, WINDOW_BYTES } from './framing/framer';
@@ -19,6 +19,8 @@ export interface Job {
   readonly options: ReadOptions;
   readonly start: number;
   readonly end: number;
+  /** The file's header, if it is a table that is read in slices. */
+  readonly header?: string;
 }
 
 /** Line numbers in it count from the start of the slice. */
@@ -28,6 +30,8 @@ export interface JobResult {
   readonly lineEnds: number;
   /** Why reading stopped before the end. */
   readonly error?: string;
+  /** The next slice of a table needs nothing from this one. */
+  readonly isAtRest?: boolean;
 }
 
 function notJson(): Ignored {
@@ -37,16 +41,16 @@ function notJson(): Ignored {
 function connect(
   format: Format,
   out: Collector,
-  options: ReadOptions,
+  { options, start, header }: Job,
   shortcut: ReceiptScanner | undefined,
-): { framer: Framer; finish(): void } {
+): { framer: Framer; reader: Pick<TextReader, 'finish' | 'isAtRest'> } {
   const reject = (at: Location, cause: string): void => out.reject(at, cause);
   if (format.framing === 'text') {
-    const reader = format.open(out, options);
+    const reader = format.open(out, options, start > 0 ? header : undefined);
     const read = reader.read.bind(reader);
     const record = (record: TextRecord): void => out.offer(record, read);
     const framer = new TextFramer({ record, reject, continues: reader.continues?.bind(reader) });
-    return { framer, finish: () => reader.finish?.() };
+    return { framer, reader };
   }
   const reader = format.open(out, options);
   const read = reader.read.bind(reader);
@@ -54,7 +58,7 @@ function connect(
   const record = (record: JsonRecord): void => out.offer(record, read);
   const stray = (record: TextRecord): void => out.offer(record, readStray);
   const framer = new JsonFramer({ record, stray, reject, shortcut }, format.containers);
-  return { framer, finish: () => reader.finish?.() };
+  return { framer, reader };
 }
 
 /** The first window of a file is taken to tell what this much of it holds. */
@@ -78,7 +82,7 @@ export async function runJob(
   const builder = new BatchBuilder(Math.min(16384, 64 + Math.ceil((end - start) / 400)));
   const out = new Collector(builder, format.id);
   const scanner = format === contract ? new ReceiptScanner(builder) : undefined;
-  const { framer, finish } = connect(format, out, job.options, scanner);
+  const { framer, reader } = connect(format, out, job, scanner);
   const afterWindow = (bytes: number): void => {
     if (bytes > WINDOW_BYTES / 2 && bytes <= WINDOW_BYTES)
       builder.expect(Math.min(end - start, MOST_FORESIGHT) / bytes);
@@ -94,7 +98,7 @@ export async function runJob(
   }
   spares.push(spare);
   try {
-    finish();
+    reader.finish?.();
   } catch (cause) {
     builder.discard();
     const { message } = cause as Error;
@@ -105,5 +109,6 @@ export async function runJob(
   tally.records += scanner?.taken ?? 0;
   tally.used += scanner?.taken ?? 0;
   tally.events = builder.size;
-  return { batch: builder.finish(), tally, lineEnds: framer.line - 1, error };
+  const isAtRest = !error && reader.isAtRest?.();
+  return { batch: builder.finish(), tally, lineEnds: framer.line - 1, error, isAtRest };
 }

@@ -1,10 +1,11 @@
 import type { Dictionary } from '../model/dictionary';
 import type { Rows } from '../model/rows';
 import { emptyTally, type Source } from '../model/source';
-import { CHUNK_BYTES } from './bytes';
+import { type Bytes, CHUNK_BYTES } from './bytes';
 import { type Cut, sift } from './cut/sieve';
-import { detectFormat } from './detect';
+import { detectFormat, Head } from './detect';
 import type { Format, ReadOptions } from './format';
+import { guessingAhead } from './headed';
 import { type Host, inPlaceParsers } from './host';
 import type { Job, JobResult } from './job';
 import { SourceMerger } from './merge';
@@ -37,13 +38,18 @@ interface Task {
   readonly merger: SourceMerger;
 }
 
-function jobsFor(file: Unpacked, format: Format, options: ReadOptions): Job[] {
+function jobsFor(file: Unpacked, format: Format, options: ReadOptions, header?: string): Job[] {
   const { content: handle } = file;
-  const step = format.stateless ? CHUNK_BYTES : handle.size;
+  const step = format.stateless || header !== undefined ? CHUNK_BYTES : handle.size;
   return Array.from({ length: Math.ceil(handle.size / step) }, (_, index) => {
     const start = index * step;
-    return { handle, format: format.id, options, start, end: Math.min(handle.size, start + step) };
+    return { handle, format: format.id, options, header, start, end: Math.min(handle.size, start + step) };
   });
+}
+
+async function headerOf(file: Bytes, format: Format): Promise<string | undefined> {
+  if (format.framing !== 'text' || !format.headerIn || file.size <= CHUNK_BYTES) return undefined;
+  return format.headerIn((await Head.read(file)).lines);
 }
 
 /** Reads files, several at once, into one dictionary. A file that cannot be read says why; the others load. */
@@ -68,9 +74,12 @@ export async function loadFiles(
       const merger = new SourceMerger(strings, source);
       loaded.push({ file, source, parts: merger.parts });
       try {
-        const format = await detectFormat(host.open(file.content), formats);
+        const content = host.open(file.content);
+        const format = await detectFormat(content, formats);
         source.format = format.id;
-        for (const job of jobsFor(file, format, options)) tasks.push({ job, source, merger });
+        // A cut runs its jobs in any order, and more than once.
+        const header = cut ? undefined : await headerOf(content, format);
+        for (const job of jobsFor(file, format, options, header)) tasks.push({ job, source, merger });
       } catch (cause) {
         source.error ??= (cause as Error).message;
       }
@@ -86,6 +95,8 @@ export async function loadFiles(
     // Results are merged in the order of the tasks, whichever thread finishes first.
     const results: (JobResult | undefined)[] = [];
     const progress = { bytes: 0, totalBytes, events: 0, file: '' };
+    const read = new Map<Source, number>();
+    const run = guessingAhead(parsers);
     let started = 0;
     let merged = 0;
     const work = async (): Promise<void> => {
@@ -95,12 +106,14 @@ export async function loadFiles(
         const { job, source } = tasks[index];
         let counted = 0;
         const report = (bytes: number): void => {
-          const done = Math.max(counted, Math.min(bytes, job.end - job.start));
-          Object.assign(progress, { bytes: progress.bytes + done - counted, file: source.name });
-          counted = done;
+          const before = read.get(source) ?? 0;
+          const gain = Math.min(Math.max(0, bytes - counted), job.handle.size - before);
+          read.set(source, before + gain);
+          counted += gain;
+          Object.assign(progress, { bytes: progress.bytes + gain, file: source.name });
           onProgress?.({ ...progress });
         };
-        const result = await parsers.run(job, report);
+        const result = await run(job, report);
         signal?.throwIfAborted();
         results[index] = result;
         for (let next = results[merged]; next; next = results[merged]) {
@@ -125,7 +138,9 @@ export async function loadFiles(
 /** A file's first slice also sizes the dictionary for the others. */
 function merge({ job, merger }: Task, result: JobResult, strings: Dictionary): void {
   merger.add(result);
-  const others = Math.ceil(job.handle.size / job.end) - 1;
-  const { hashes, pool } = result.batch.strings;
-  if (job.start === 0 && others > 0) strings.reserve(hashes.length * others, pool.length * others);
+  const { strings: packed, offset } = result.batch;
+  // A slice runs on past its end where no record starts there.
+  const others = Math.round(job.handle.size / Math.max(job.end, offset.at(-1) ?? 0)) - 1;
+  if (job.start === 0 && others > 0)
+    strings.reserve(packed.hashes.length * others, packed.pool.length * others);
 }

@@ -19,6 +19,6 @@ export function runRemotely(
   job: Job,
   onProgress: (bytes: number) => void,
 ): Promise<JobResult> {
-  const isLongJob = job.start === 0 && job.end === job.handle.size && job.end > 16 * 1024 * 1024;
+  const isLongJob = job.end - job.start > 16 * 1024 * 1024;
   return thread.run(job, isLongJob ? proxy(onProgress) : undefined);
 }

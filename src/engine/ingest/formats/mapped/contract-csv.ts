@@ -3,7 +3,7 @@ import { type JsonObject, tryParseJson } from '../../../model/json';
 import { STAGES } from '../../../model/words';
 import type { Output, TextFormat, TextReader } from '../../format';
 import { contract } from '../contract';
-import { CsvReader, columnKey, findHeader, type HeaderTest, type RowReader } from './csv';
+import { CsvReader, columnKey, findHeader, type HeaderTest, headerLine, type RowReader } from './csv';
 import { COARSE_TIMES, DateReader } from './dates';
 import { cellText, valueReader } from './values';
 
@@ -57,9 +57,10 @@ export const contractCsv: TextFormat = {
   cannotProve: contract.cannotProve,
   framing: 'text',
   detect,
-  open(out, { zone }): TextReader {
+  headerIn: (lines) => headerLine(lines, isHeader),
+  open(out, { zone }, header): TextReader {
     const dates = new DateReader(zone);
-    return Object.assign(new CsvReader(isHeader, (names) => rowReader(names, out, dates)), {
+    return Object.assign(new CsvReader(isHeader, (names) => rowReader(names, out, dates), header), {
       finish: () => dates.isCoarse && out.notice({ sentence: COARSE_TIMES }),
     });
   },

@@ -94,6 +94,11 @@ export function findHeader(
   return undefined;
 }
 
+export function headerLine(lines: readonly string[], test: HeaderTest): string | undefined {
+  const header = findHeader(lines, test);
+  return header && lines[header.index];
+}
+
 /** Gives nameless and repeated columns names of their own, so that no cell hides another. */
 export function distinctNames(names: readonly string[]): string[] {
   const seen = new Set<string>();
@@ -115,11 +120,22 @@ export class CsvReader implements TextReader {
   /** The framer asks about a line before it hands over the record above it, so this is one line ahead. */
   private newestLine = '';
   private isRagged = false;
+  private firstHeader: string | undefined;
+  /** It has met a short row or another header, which bear on the rows below them. */
+  private hasHistory = false;
 
+  /** `header` is given if reading starts below it. */
   constructor(
     private readonly isHeader: HeaderTest,
     private readonly begin: (names: readonly string[]) => RowReader,
-  ) {}
+    header?: string,
+  ) {
+    if (header !== undefined) this.startTable(header);
+  }
+
+  isAtRest(): boolean {
+    return !this.isInQuotes && !this.hasHistory;
+  }
 
   continues(line: string): boolean {
     const wasInQuotes = this.isInQuotes;
@@ -150,6 +166,7 @@ export class CsvReader implements TextReader {
     }
     if (cells.length < width) {
       if (text.startsWith('#')) return 'comment';
+      this.hasHistory = true;
       // Some writers leave out empty cells at the end. Where no other row does, the file was cut off here.
       if (text === this.newestLine && !this.isRagged) {
         throw new InputError(
@@ -164,6 +181,8 @@ export class CsvReader implements TextReader {
   private startTable(text: string): boolean {
     const header = asHeader(text, this.isHeader);
     if (!header) return false;
+    this.firstHeader ??= text;
+    this.hasHistory ||= text !== this.firstHeader;
     const names = distinctNames(header.names);
     this.table = { ...header, readRow: this.begin(names), keys: new Set(names) };
     this.isInQuotes = header.dialect.endsInQuotes(this.newestLine, false);

@@ -12,7 +12,7 @@ import {
   type TextFormat,
   type TextReader,
 } from '../../format';
-import { CsvReader, columnKey, findHeader, type HeaderTest, type RowReader } from './csv';
+import { CsvReader, columnKey, findHeader, type HeaderTest, headerLine, type RowReader } from './csv';
 import { isStateless, type Reading, RecordMapper } from './events';
 import { MAPPED_PREFIX } from './ids';
 import { lineParser } from './lines';
@@ -92,7 +92,9 @@ function csvReader(reading: Reading): Reader<TextFormat> {
   return {
     framing: 'text',
     detect: (lines) => (findHeader(lines, isHeader) ? (isShipped ? 0.8 : ANALYST_IS_SURE) : 0),
-    open(out, { zone }): TextReader {
+    // Linking the events of one row may need a count of the rows above it.
+    headerIn: (lines) => (mapping.events.length === 1 ? headerLine(lines, isHeader) : undefined),
+    open(out, { zone }, header): TextReader {
       const mapper = new RecordMapper(reading, out, zone);
       const begin = (names: readonly string[]): RowReader => {
         const keys = names.map(columnKey);
@@ -107,7 +109,7 @@ function csvReader(reading: Reading): Reader<TextFormat> {
           });
         return (cells, at) => mapper.read(at, [rowRecord(cells, columns)]);
       };
-      return Object.assign(new CsvReader(isHeader, begin), { finish: () => mapper.finish() });
+      return Object.assign(new CsvReader(isHeader, begin, header), { finish: () => mapper.finish() });
     },
   };
 }

@@ -8,13 +8,14 @@ import { TextFramer } from './framing/text';
 const FIRST_LOOK = 128 * 1024;
 /** Past a second look, more of a file is read only if its records are so long that there are fewer than this. */
 const ENOUGH_RECORDS = 50;
+const HOLDER = /"([^"]+)"\s*:\s*[[{]/g;
 
 /** The start of a file, framed in each of the ways that formats ask for. */
 export class Head {
   readonly lines: string[] = [];
   readonly problems: string[] = [];
   private readonly framed = new Map<string, JsonRecord[]>();
-  private loose: string | undefined;
+  private holders: Set<string> | undefined;
 
   constructor(
     readonly bytes: Uint8Array,
@@ -32,7 +33,7 @@ export class Head {
 
   records(containers: readonly string[] = []): readonly JsonRecord[] {
     // Formats whose wrappers are not in the file all share one framing.
-    const present = containers.filter((path) => this.mentions(path.split('.')[0]));
+    const present = containers.filter((path) => this.mayWrap(path.split('.')[0]));
     return ensure(this.framed, present.join(), () => {
       const records: JsonRecord[] = [];
       const sink = {
@@ -57,9 +58,12 @@ export class Head {
     return /^\s*[[{]\s*$/.test(this.lines[0] ?? '') ? 0 : this.lines.length;
   }
 
-  private mentions(key: string): boolean {
-    this.loose ??= new TextDecoder().decode(this.bytes);
-    return this.loose.includes(`"${key}"`);
+  /** Whether some key of this name holds a list or an object. */
+  private mayWrap(key: string): boolean {
+    this.holders ??= new Set(
+      Array.from(new TextDecoder().decode(this.bytes).matchAll(HOLDER), ([, name]) => name),
+    );
+    return this.holders.has(key);
   }
 }
 

@@ -66,8 +66,8 @@ export class BatchBuilder {
   /** By code, once worked out. */
   private secondHashes = new Int32Array(0);
 
-  constructor(rows = 256) {
-    this.strings = new Dictionary(rows * 4, rows * 128);
+  constructor(rows = 256, strings = rows * 4, bytes = rows * 128) {
+    this.strings = new Dictionary(strings, bytes);
     this.ms = new Float64Array(rows);
     this.ns = new Int32Array(rows);
     this.line = new Int32Array(rows);
@@ -75,6 +75,15 @@ export class BatchBuilder {
     this.length = new Int32Array(rows);
     this.derived = new Uint8Array(rows);
     this.ms[0] = Number.NaN;
+  }
+
+  /** Returns what makes builders with room for a little more than this one holds. */
+  likeness(): () => BatchBuilder {
+    const { size, starts } = this.strings;
+    const [rows, strings, bytes] = [this.size, size, starts[size]].map(
+      (count) => Math.ceil(count * HEADROOM) + 64,
+    );
+    return () => new BatchBuilder(rows, strings, bytes);
   }
 
   column(index: number): Int32Array {

@@ -66,6 +66,8 @@ const MOST_FORESIGHT = 128 * WINDOW_BYTES;
 
 /** The memory that finished jobs read their files into, for the next ones. */
 const spares: ArrayBuffer[] = [];
+/** Slices are much alike, so the last one tells how much room the next needs. */
+let likeLastSlice: (() => BatchBuilder) | undefined;
 
 export async function runJob(
   job: Job,
@@ -79,7 +81,8 @@ export async function runJob(
     ? await alignSlice(whole, job.start, job.end, format.framing, spare)
     : { file: whole, start: 0, end: whole.size };
 
-  const builder = new BatchBuilder(Math.min(16384, 64 + Math.ceil((end - start) / 400)));
+  const builder =
+    (isSlice && likeLastSlice?.()) || new BatchBuilder(Math.min(16384, 64 + Math.ceil((end - start) / 400)));
   const out = new Collector(builder, format.id);
   const scanner = format === contract ? new ReceiptScanner(builder) : undefined;
   const { framer, reader } = connect(format, out, job, scanner);
@@ -109,6 +112,7 @@ export async function runJob(
   tally.records += scanner?.taken ?? 0;
   tally.used += scanner?.taken ?? 0;
   tally.events = builder.size;
+  if (isSlice && end - start < WINDOW_BYTES) likeLastSlice = builder.likeness();
   const isAtRest = !error && reader.isAtRest?.();
   return { batch: builder.finish(), tally, lineEnds: framer.line - 1, error, isAtRest };
 }

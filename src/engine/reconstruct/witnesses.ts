@@ -75,6 +75,23 @@ class Groups {
   }
 }
 
+/** The traces in which more than one producer or role names spans. In any other, a span id joins nothing. */
+function mixedTraces(table: EventTable, rows: readonly number[]): Set<number> {
+  const [spans, trace, format, role] = (['spans', 'trace_id', 'source_format', 'witness'] as const).map(
+    (name) => table.column(name),
+  );
+  const mixed = new Set<number>();
+  /** By trace, one more than its first such row. */
+  const firsts = new Int32Array(table.strings.size);
+  for (const row of rows) {
+    if (!spans[row]) continue;
+    firsts[trace[row]] ||= row + 1;
+    const first = firsts[trace[row]] - 1;
+    if (format[row] !== format[first] || role[row] !== role[first]) mixed.add(trace[row]);
+  }
+  return mixed;
+}
+
 /** Finds the records that are one call, or one decision. */
 function groupWitnesses(table: EventTable, folding: Folding): number[][] {
   const [stage, format, role, session, callId, witnessOf, eventId, trace] = (
@@ -89,7 +106,8 @@ function groupWitnesses(table: EventTable, folding: Folding): number[][] {
       'trace_id',
     ] as const
   ).map((name) => table.column(name));
-  const named = new Set(witnessOf.filter(Boolean));
+  const isNamed = new Uint8Array(table.strings.size);
+  for (const id of witnessOf) if (id) isNamed[id] = 1;
   const records: number[] = [];
   for (let row = 0; row < table.size; row++)
     if ((stage[row] === TOOL || stage[row] === DECISION) && folding.kind[row] === PRIMARY) records.push(row);
@@ -99,16 +117,17 @@ function groupWitnesses(table: EventTable, folding: Folding): number[][] {
   const slot = (row: number, id: number): number => 2 * id + (stage[row] === TOOL ? 1 : 0);
   for (const row of records) uses[slot(row, callId[row])] = uses[slot(row, callId[row])] ? 2 : 1;
   for (const [row, twin] of twins) uses[slot(row, twin)] = 2;
+  const mixed = mixedTraces(table, records);
 
   const byKey = new Map<string, number[]>();
   const add = (key: string, row: number): unknown => ensure(byKey, key, () => []).push(row);
   for (const [row, twin] of twins) add(`long ${stage[row]} ${twin}`, row);
   for (const row of records) {
     if (witnessOf[row]) add(`stated ${stage[row]} ${witnessOf[row]}`, row);
-    if (named.has(eventId[row])) add(`stated ${stage[row]} ${eventId[row]}`, row);
+    if (isNamed[eventId[row]]) add(`stated ${stage[row]} ${eventId[row]}`, row);
     const key = uses[slot(row, callId[row])] > 1 ? callKey(table, row) : undefined;
     if (key) add(`${key.includes(' ') ? 'short' : 'long'} ${stage[row]} ${callId[row]}`, row);
-    if (stage[row] !== TOOL) continue;
+    if (stage[row] !== TOOL || !mixed.has(trace[row])) continue;
     for (const span of table.list('spans', row)) add(`span ${trace[row]} ${span}`, row);
   }
 
@@ -141,7 +160,7 @@ function groupWitnesses(table: EventTable, folding: Folding): number[][] {
 
   // One span may cover several attempts that each left a receipt. It stays with the first, and does not join them.
   const order = rowOrder(table);
-  const isStated = (row: number): boolean => witnessOf[row] !== 0 || named.has(eventId[row]);
+  const isStated = (row: number): boolean => witnessOf[row] !== 0 || isNamed[eventId[row]] === 1;
   return groups.all().map((group) => {
     const receipts = group.filter((row) => !format[row]);
     if (receipts.length < 2) return group;

@@ -46,6 +46,7 @@ export const SPAN_DIGITS = 16;
 const LAST_MS = Date.UTC(10000, 0, 1);
 const NANOSECONDS = /^\d{19}$/;
 const HEX = /^[\da-f]+$/i;
+const AS_SPELLED = /^0*[1-9a-f][\da-f]*$/;
 const BASE64 = /^(?:[\w+/-]{22}==|[\w+/-]{11}=)$/;
 
 function hexDigits(id: string, digits: number): string | undefined {
@@ -61,7 +62,7 @@ function hexDigits(id: string, digits: number): string | undefined {
 /** An id as a `traceparent` spells it, from hex, base64 or decimal. Any other id is kept, and all zeros is none. */
 export function w3cId(value: unknown, digits: number): string | undefined {
   const id = typeof value === 'number' ? value.toString(16) : asText(value);
-  if (id === undefined) return undefined;
+  if (id === undefined || (id.length === digits && AS_SPELLED.test(id))) return id;
   const hex = hexDigits(id, digits);
   if (hex === undefined) return id;
   return /^0+$/.test(hex) ? undefined : hex.padStart(digits, '0');

@@ -128,3 +128,11 @@ describe('HAR captures', () => {
     expect(source).toMatchObject({ events: 1, rejected: 1 });
   });
 });
+
+it('an entry whose status or method is an object costs no other entry', async () => {
+  const odd = exchange(call(1), done(1));
+  odd.response.status = odd.request.method = { toString: 0, valueOf: 0 };
+  const { source } = await load({ 'a.har': har(odd, exchange(call(2), done(2))) });
+  expect(source).toMatchObject({ format: 'har', error: undefined, rejected: 0 });
+  expect(source.events).toBeGreaterThan(0);
+});

@@ -95,9 +95,9 @@ export function harEntry(record: JsonRecord): HarEntry {
   const start = startedAt === undefined ? undefined : parseTime(startedAt);
   const isTimed = start && typeof time === 'number' && time >= 0 && time < 1e10;
   return {
-    method: String(request.method).toUpperCase(),
+    method: String(asText(request.method)).toUpperCase(),
     url: request.url as string,
-    status: Number(response.status) || 0,
+    status: Number(asText(response.status)) || 0,
     startedAt,
     endedAt: isTimed ? start.ms + Math.round(time) : undefined,
     request: new HttpMessage(request.headers, asObject(request.postData)),

@@ -9,7 +9,7 @@ export async function inFreshPage(work) {
   const browser = await chromium.launch(launchOptions);
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-    page.setDefaultTimeout(600_000);
+    page.setDefaultTimeout(180_000);
     await page.goto(site.url);
     await page.waitForTimeout(1500);
     return await work(page, browser);
@@ -49,7 +49,7 @@ export async function timeInteraction(page, selector, act) {
     const before = read();
     let start;
     for (const type of ['keydown', 'pointerup', 'input', 'wheel']) addEventListener(type, () => { start ??= performance.now(); }, { capture: true, once: true });
-    globalThis.changed = new Promise((resolve) => new MutationObserver((_, observer) => {
+    globalThis.changed = new Promise((resolve, reject) => setTimeout(reject, 30_000, new Error(${JSON.stringify(`${selector} did not change`)})) && new MutationObserver((_, observer) => {
       if (read() === before || read() === '') return;
       observer.disconnect();
       requestAnimationFrame(() => resolve(performance.now() - start));

@@ -34,8 +34,10 @@ async function visit(path) {
     for (const [name, [selector, act]] of Object.entries(INTERACTIONS))
       figures[name] = await timeInteraction(page, selector, () => act(page));
     await page.getByLabel('Filter by text').fill('');
+    await page.getByRole('button', { name: /Verified/ }).click();
+    await page.getByRole('listbox').press('ArrowDown');
     for (const name of ['P3', 'P2', 'P1', 'P0']) {
-      figures[name] = await timeInteraction(page, '[role=status]', () =>
+      figures[name] = await timeInteraction(page, '[role=status], .rule-answers', () =>
         page.getByRole('button', { name, exact: true }).click(),
       );
       await page.getByRole('button', { name: 'Auto', exact: true }).click();

@@ -172,17 +172,17 @@ test('the event list searches, counts, pages and selects', async ({ page }) => {
   await page.getByRole('tab', { name: /^Events/ }).click();
   const grid = page.getByRole('grid', { name: 'Events' });
   await expect(grid).toContainText(MARKUP);
-  await expect(page.getByText('2,009 events listed')).toBeVisible();
+  await expect(page.getByText('2,009 events listed', { exact: true })).toBeVisible();
   await expectAccessible(page);
 
   await grid.press('End');
   await expect(grid.getByRole('row').last()).toContainText('Unclaimed');
   await page.getByRole('button', { name: 'unclaimed 1' }).click();
-  await expect(page.getByText('1 event listed')).toBeVisible();
+  await expect(page.getByText('1 event listed', { exact: true })).toBeVisible();
   await page.getByTitle('Remove the filter: unclaimed').click();
 
   await page.getByLabel('Search events').pressSequentially('INVOICES/N499');
-  await expect(page.getByText('3 events listed')).toBeVisible();
+  await expect(page.getByText('3 events listed', { exact: true })).toBeVisible();
   await grid.getByText('ledger').click();
   await expect(page.getByRole('option', { selected: true })).toContainText('invoices/n499');
   await expect(page.getByRole('complementary', { name: 'Inspector' })).toContainText('n499-effect');

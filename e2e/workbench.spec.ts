@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { workflow } from '../src/testing/workflow';
 import { CLI, scratch, tracebind } from './support/cli';
 import { ROOT } from './support/site';
@@ -186,6 +186,8 @@ for (const { name } of readdirSync(`${ROOT}sample-traces`, { withFileTypes: true
     await page.goto('./');
     await page.getByRole('button', { name: incident.title }).click();
     await expect(page.getByRole('status')).toContainText(/[1-9]\d* chains?/);
+    await expect(page.getByLabel('Case title')).toHaveValue(incident.title);
+    await expect(page.getByText(incident.story)).toBeVisible();
     await expect(
       page
         .getByRole('listbox')
@@ -195,6 +197,38 @@ for (const { name } of readdirSync(`${ROOT}sample-traces`, { withFileTypes: true
     ).toBeVisible();
   });
 }
+
+test('witnesses that differ are compared by their arguments, and a sample leaves no trace', async ({
+  page,
+}) => {
+  await page.goto('./');
+  await page.getByRole('button', { name: 'What ordinary logs can show' }).click();
+  await expect(page.getByRole('region', { name: 'Verdict' }).getByRole('definition')).toHaveText([
+    /"amount":420,/,
+    /"amount":4200,/,
+  ]);
+  await page.getByRole('button', { name: 'Close the case' }).click();
+  await openLogs(page, byComponent);
+  await expect(page.getByLabel('Case title')).toHaveValue('');
+  await expect(page.getByText('How it was made')).toHaveCount(0);
+});
+
+test('effects alone open on their events, and pass nothing', async ({ page }) => {
+  await openLogs(page, [`${ROOT}sample-traces/ordinary-logs/access.log`]);
+  await expect(page.getByRole('tab', { name: /Events/ })).toHaveAttribute('aria-selected', 'true');
+  await page.getByRole('tab', { name: 'Answers' }).click();
+  await expect(page.getByText('With no action on record, nothing can be checked.')).toBeVisible();
+});
+
+test('the saved picture spans all four lanes', async ({ page }) => {
+  await openLogs(page, byComponent);
+  await expect.poll(() => drawn(page, 'node')).toHaveLength(4);
+  const download = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Save the graph as PNG' }).click();
+  const png = readFileSync(await (await download).path());
+  expect(png.toString('latin1', 1, 4)).toBe('PNG');
+  expect(png.readUInt32BE(16)).toBeGreaterThan(2 * (await page.locator('.lane-canvas').boundingBox()).width);
+});
 
 test('tracebind FILE opens the page with the files loaded', async ({ page }) => {
   const child = spawn(process.execPath, [CLI, scratch(byComponent).folder, '--no-open', '--port', '0']);

@@ -20,6 +20,7 @@ interface Run {
 const CONFUSABLE =
   /[\p{Script=Cyrillic}\p{Script=Greek}\p{Script=Armenian}\p{Script=Cherokee}\u0131\u0251\u0261\u2010-\u2015\u2044\u2212\u2215]/u;
 const PRINTABLE_ASCII = /^[ -~]*$/;
+const MONEY = /^(\d+(?:\.\d+)?)( [A-Z]{3})$/;
 const MOST_EDITS = 24;
 const LONGEST_DIFF = 20_000;
 
@@ -27,6 +28,13 @@ const isLowSurrogate = (text: string, at: number): boolean => text.charCodeAt(at
 
 /** Values that are much alike are compared by character. Others differ from their first to their last difference. */
 function compareRuns(text: string, against: string): Run[] {
+  const [, amount, currency] = MONEY.exec(text) ?? [];
+  // An amount differs as a whole: 245.00 is not 24.50 with two digits changed.
+  if (amount && currency === MONEY.exec(against)?.[2])
+    return [
+      { text: amount, differs: true },
+      { text: currency, differs: false },
+    ];
   const shorter = Math.min(text.length, against.length);
   let start = 0;
   while (start < shorter && text.charCodeAt(start) === against.charCodeAt(start)) start++;

@@ -85,6 +85,14 @@ describe('reveal', () => {
     expect(reveal('счёт 請求書 café')).toEqual([{ text: 'счёт 請求書 café', kind: 'plain', differs: false }]);
   });
 
+  test('marks an amount whole, and any other number by its digits', () => {
+    const marked = (text, against) =>
+      reveal(text, { against }).flatMap(({ text, differs }) => (differs ? text : []));
+    expect(marked('245.00 EUR', '24.50 EUR')).toEqual(['245.00']);
+    expect(marked('24.50 USD', '24.50 EUR')).toEqual(['USD']);
+    expect(marked('40012345', '40012845')).toEqual(['3']);
+  });
+
   test('keeps a difference in view however long the value is', () => {
     const around = (middle) => `${'a'.repeat(5000)}${middle}${'b'.repeat(5000)}`;
     const segments = reveal(around('1'), { against: around('2'), most: 40 });

@@ -109,7 +109,9 @@ export function ChainList(): ReactNode {
       </div>
       {total === 0 && (
         <Empty title="No chain">
-          {Object.values(filter).some(Boolean) && 'None passes the filter. Press Esc to clear it.'}
+          {Object.values(filter).some(Boolean)
+            ? 'None passes the filter. Press Esc to clear it.'
+            : 'A chain is one action of an agent, from prompt to effect.'}
         </Empty>
       )}
       <div

@@ -25,15 +25,15 @@ function CaseControls(): ReactNode {
   return (
     <>
       <Slot name="caseTitle" />
+      <span className="truncate status-line">
+        {summary && <span role="status">{statusLine(summary)}</span>}
+      </span>
       <Segmented
         label="Evidence profile"
         value={profile}
         options={PROFILE_OPTIONS}
         onChange={(profile) => setView({ profile })}
       />
-      <span className="grow truncate status-line">
-        {summary && <span role="status">{statusLine(summary)}</span>}
-      </span>
       <Button icon={FilePlus2} variant="quiet" label="Add files" onClick={chooseFiles} />
       <Slot name="headerActions" />
     </>

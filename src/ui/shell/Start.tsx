@@ -4,8 +4,8 @@ import type { ReactNode } from 'react';
 import { Slot } from '../features/Slot';
 import { Button } from '../widgets/Button';
 import { chooseFiles, chooseFolder } from './FileIntake';
-import { openUrls } from './intake';
-import { SAMPLES } from './samples';
+import { openSample } from './intake';
+import { kindOf, SAMPLES } from './samples';
 
 const STEPS = [
   ['Prompt', 'who asked'],
@@ -13,6 +13,8 @@ const STEPS = [
   ['Tool', 'what ran'],
   ['Effect', 'what happened'],
 ];
+
+const firstSentence = (text: string): string => text.split(/(?<=\.”?) (?=[A-Z])/)[0];
 
 export function Start(): ReactNode {
   return (
@@ -41,7 +43,7 @@ export function Start(): ReactNode {
               Choose a folder
             </Button>
           </div>
-          <p className="muted">
+          <p className="muted start-formats">
             Claude Code and Codex transcripts, MCP captures, OpenTelemetry, cloud, database and access logs,
             contract receipts, and any JSON or CSV that you map.
           </p>
@@ -58,14 +60,14 @@ export function Start(): ReactNode {
             Sample incidents
           </h2>
           <ul className="start-list">
-            {SAMPLES.map(({ title, story, provenance, files }) => (
-              <li key={title}>
-                <button type="button" title={provenance} onClick={() => void openUrls(files)}>
+            {SAMPLES.map((sample) => (
+              <li key={sample.title}>
+                <button type="button" title={sample.story} onClick={() => void openSample(sample)}>
                   <span className="row">
-                    <strong className="grow">{title}</strong>
-                    <span className="tag">{/^recorded/i.test(provenance) ? 'recorded' : 'constructed'}</span>
+                    <strong className="grow">{sample.title}</strong>
+                    <span className="tag">{kindOf(sample)}</span>
                   </span>
-                  <span className="muted start-story">{story}</span>
+                  <span className="muted start-story">{firstSentence(sample.story)}</span>
                 </button>
               </li>
             ))}

@@ -12,6 +12,7 @@ import { Button } from '../widgets/Button';
 import { ChainFilters } from './ChainFilters';
 import { ChainList } from './ChainList';
 import { Inspector } from './Inspector';
+import { SampleStory } from './SampleStory';
 import { TabList, TabPanel } from './Tabs';
 
 export default function Workbench(): ReactNode {
@@ -59,6 +60,7 @@ export default function Workbench(): ReactNode {
         >
           <ChainFilters summary={summary} />
           <ChainList />
+          <SampleStory />
         </Panel>
         <Separator className="divider" aria-label="Resize the chain list" />
         <Panel id="middle" minSize={480}>

@@ -1,3 +1,4 @@
+import { BLANK_CASEWORK } from '../../engine/case/blank';
 import type { Input } from '../../engine/ingest/bytes';
 import { CLUTTER } from '../../engine/ingest/clutter';
 import type { Summary } from '../../engine/views/summary';
@@ -6,7 +7,9 @@ import { FEATURES, panels } from '../features/registry';
 import { chainService } from '../queries/services';
 import { tell, tellFailure } from '../state/alerts';
 import { addEvidence, useCase } from '../state/case';
+import { loadCasework } from '../state/casework';
 import { setView, useView } from '../state/view';
+import { type Sample, useSample } from './samples';
 
 function firstPanel(kind: 'tabs' | 'drawers', summary: Summary): Panel | undefined {
   return panels(kind).find(({ opensFirst }) => opensFirst?.(summary));
@@ -95,20 +98,22 @@ async function fetched(url: string): Promise<Response> {
   return response;
 }
 
-/** Opens files from the page's own origin, given by name. Unless told otherwise, they are the product's samples. */
-export async function openUrls(
-  urls: readonly (readonly [string, string])[],
-  areSamples = true,
-): Promise<void> {
+function fetchInputs(urls: Sample['files']): Promise<Input[]> {
+  return Promise.all(urls.map(async ([name, url]) => ({ name, handle: await (await fetched(url)).blob() })));
+}
+
+export async function openSample(sample: Sample): Promise<void> {
   try {
-    await openInputs(
-      await Promise.all(
-        urls.map(async ([name, url]) => ({ name, handle: await (await fetched(url)).blob() })),
-      ),
-      areSamples,
-    );
+    const inputs = await fetchInputs(sample.files);
+    const { isOpen, importing } = useCase.getState();
+    if (isOpen || importing) return;
+    // Named before it opens, so that the title does not count as the analyst's work.
+    loadCasework({ ...BLANK_CASEWORK, title: sample.title });
+    useSample.setState({ sample });
+    await openInputs(inputs, true);
+    if (!useCase.getState().isOpen) loadCasework(BLANK_CASEWORK);
   } catch (error) {
-    tellFailure('fetch the files', error);
+    tellFailure('fetch the sample', error);
   }
 }
 
@@ -119,10 +124,7 @@ export async function openServedFiles(): Promise<void> {
   history.replaceState(history.state, '', location.pathname + location.hash);
   try {
     const names: string[] = await (await fetched(`files/${token}`)).json();
-    await openUrls(
-      names.map((name, index) => [name, `files/${token}/${index}`]),
-      false,
-    );
+    await openInputs(await fetchInputs(names.map((name, index) => [name, `files/${token}/${index}`])));
   } catch (error) {
     tellFailure('get the files from the command line', error);
   }

@@ -1,3 +1,5 @@
+import { create } from 'zustand';
+
 export interface Incident {
   readonly title: string;
   readonly story: string;
@@ -30,3 +32,9 @@ export const SAMPLES: readonly Sample[] = Object.entries(incidents)
     return { ...incident, files: own.map(([file, url]) => [file.slice(folder.length), url] as const) };
   })
   .sort((a, b) => (a.order ?? 100) - (b.order ?? 100));
+
+/** The sample that was opened last. It is the open case while `isSample` holds. */
+export const useSample = create<{ sample?: Sample }>(() => ({}));
+
+export const kindOf = ({ provenance }: Incident): string =>
+  /^recorded/i.test(provenance) ? 'recorded' : 'constructed';

@@ -8,9 +8,10 @@ const system = matchMedia('(prefers-color-scheme: dark)');
 let chosen = readPreference('theme');
 
 function apply(): Scheme {
-  const scheme = chosen === 'light' || chosen === 'dark' ? chosen : system.matches ? 'dark' : 'light';
-  document.documentElement.dataset.theme = scheme;
-  return scheme;
+  if (chosen !== 'light' && chosen !== 'dark') return system.matches ? 'dark' : 'light';
+  // Until one is chosen, the style sheet follows the system by itself, with no frame in the old colours.
+  document.documentElement.dataset.theme = chosen;
+  return chosen;
 }
 
 export const useScheme = create<Scheme>(apply);

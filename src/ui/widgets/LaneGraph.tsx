@@ -4,12 +4,13 @@ import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useSt
 import { clip } from '../../engine/model/text';
 import { LANES, STAGES } from '../../engine/model/words';
 import type { Graph, GraphEdge, GraphNode } from '../../engine/views/graph';
-import { themeColour, useScheme } from '../state/theme';
+import { useScheme } from '../state/theme';
+import { graphPicture } from './graph-picture';
 import { graphStyle, NODE_HEIGHT } from './graph-style';
 
 export interface GraphHandle {
   fit(): void;
-  png(): Blob | undefined;
+  png(): Promise<Blob> | undefined;
 }
 
 interface Props {
@@ -45,6 +46,7 @@ const rowHeightIn = (height: number, graph: Graph): number =>
 
 function elements(graph: Graph, width: number, height: number, fontSize: number): ElementDefinition[] {
   const characters = Math.floor(nodeWidthIn(width) / (fontSize * 0.56));
+  const gap = width / 4 - nodeWidthIn(width);
   const lanes = new Map(graph.nodes.map(({ id, stage }) => [id, STAGES.indexOf(stage)]));
   const nodes = graph.nodes.map(({ id, stage, row, label, detail, kind, violated, eventKey }) => {
     const lines = [violated && kind !== 'group' ? `✕ ${label}` : label, detail].filter(Boolean);
@@ -69,7 +71,7 @@ function elements(graph: Graph, width: number, height: number, fontSize: number)
         line,
         violated ? 'violated' : '',
         span > 1 ? 'skips' : span < 1 ? 'back' : '',
-        /[a-z]/.test(label ?? '') ? 'wordy' : '',
+        (label?.length ?? 0) * fontSize * 0.52 > gap ? 'wordy' : '',
       ],
     };
   });
@@ -171,7 +173,7 @@ export function LaneGraph({
 
   useImperativeHandle(ref, () => ({
     fit: () => cy && resetView(cy, graph),
-    png: () => cy?.png({ output: 'blob', full: true, scale: 2, bg: themeColour('surface') }),
+    png: () => cy && graphPicture(cy, graph.leftOut),
   }));
 
   return (

@@ -49,6 +49,36 @@ export function MatrixCell({
   );
 }
 
+interface StackProps extends Pick<Props, 'onPivot'> {
+  readonly values: readonly MatrixValue[];
+  /** How many events the stage has, shown or not. */
+  readonly count: number;
+}
+
+/** A value that all events of a stage share is shown once, so that what differs between them stands out. */
+function Stack({ values, count, onPivot }: StackProps): ReactNode {
+  const [first] = values;
+  const isShared =
+    count > 1 &&
+    count === values.length &&
+    values.every(({ text, state, mark }) => !mark && text === first.text && state === first.state);
+  if (isShared)
+    return (
+      <div className="matrix-shared">
+        <MatrixCell value={first} onPivot={onPivot} />
+        <span className="muted">× {count}</span>
+      </div>
+    );
+  return (
+    <>
+      {values.map((value) => (
+        <MatrixCell key={value.event.key} value={value} onPivot={onPivot} />
+      ))}
+      {count > STACKED && <div className="matrix-value muted">…</div>}
+    </>
+  );
+}
+
 function StageHead({
   chain,
   stage,
@@ -101,10 +131,9 @@ export function Matrix({ chain, onPivot }: Props): ReactNode {
                 data-stage={stage}
                 className={chain.missing.includes(stage) ? 'ghost' : undefined}
               >
-                {cells[stage]?.map((value) => (
-                  <MatrixCell key={value.event.key} value={value} onPivot={onPivot} />
-                ))}
-                {cells[stage] && chain.counts[stage] > STACKED && <div className="matrix-value muted">…</div>}
+                {cells[stage] && (
+                  <Stack values={cells[stage]} count={chain.counts[stage]} onPivot={onPivot} />
+                )}
               </td>
             ))}
           </tr>

@@ -114,7 +114,7 @@ export function graphStyle(nodeWidth: number, fontSize: number): StylesheetJson 
         'z-compound-depth': 'top',
       },
     },
-    // Between narrow lanes a word has no room on its edge, so it stands above the nodes.
-    { selector: 'edge.wordy', style: { 'text-margin-y': nodeWidth < 140 ? -NODE_HEIGHT / 2 - 8 : -12 } },
+    // A word that has no room on its edge stands above the nodes.
+    { selector: 'edge.wordy', style: { 'text-margin-y': -NODE_HEIGHT / 2 - 8 } },
   ];
 }

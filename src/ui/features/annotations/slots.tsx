@@ -44,8 +44,8 @@ export function FindingActions({ chain, finding }: SlotProps['findingActions']):
           ))}
         </select>
         <AnnotateButtons subject={subject} />
-        {annotation?.disposition && <Signed by={annotation.disposition} />}
       </div>
+      {annotation?.disposition && <Signed by={annotation.disposition} />}
       <NotesAndTags annotation={annotation} />
     </>
   );

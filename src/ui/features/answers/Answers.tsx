@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { counted } from '../../../engine/model/text';
 import { useCaseQuery, useSummary } from '../../queries/case';
 import { setView } from '../../state/view';
+import { showUnclaimed } from '../events/search';
 import { answerService, showChains } from './ask';
 import { Gaps, ProfileSentence } from './Proof';
 import { Touched } from './Touched';
@@ -32,7 +33,7 @@ function Pointers(): ReactNode {
       {summary.unclaimedEffects > 0 && (
         <p className="callout">
           No call claims {counted(summary.unclaimedEffects, 'effect')} in the loaded logs.{' '}
-          <button type="button" className="link" onClick={() => setView({ drawer: 'events' })}>
+          <button type="button" className="link" onClick={showUnclaimed}>
             See them under Events
           </button>
         </p>
@@ -57,7 +58,7 @@ export default function Answers(): ReactNode {
           <section className="stack" aria-label="What can this evidence prove?">
             <h2>What can this evidence prove?</h2>
             {coverage && <ProfileSentence coverage={coverage} />}
-            {coverage && <Gaps gaps={coverage.gaps.slice(0, 2)} />}
+            {coverage && <Gaps coverage={coverage} most={2} />}
             <button type="button" className="link" onClick={() => setView({ tab: 'coverage' })}>
               Coverage in full
             </button>

@@ -46,7 +46,8 @@ function CoverageTable({
                 {stages[stage] ? `● ${formatCount(stages[stage])}` : SUPPLY.none}
               </td>
             ))}
-            <td colSpan={2} />
+            <td className="number" />
+            <td className="number" />
           </tr>
         ))}
         {rules.map(({ id, when, answers }) => (
@@ -92,12 +93,15 @@ export default function CoverageView(): ReactNode {
               </li>
             ))}
           </ul>
-          <CoverageTable sources={coverage.sources} rules={rules} />
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
+          <div className="coverage-scroll" tabIndex={0}>
+            <CoverageTable sources={coverage.sources} rules={rules} />
+          </div>
         </section>
         <div className="stack answer-column">
           <section className="stack" aria-label="Collect next">
             <h2>Collect next</h2>
-            <Gaps gaps={coverage.gaps} />
+            <Gaps coverage={coverage} />
           </section>
           {[...formats.values()].map(({ id, title, proves, cannotProve }) => (
             <section key={id} aria-label={title}>

@@ -3,7 +3,6 @@ import { visible } from '../../../engine/model/text';
 import { STAGES } from '../../../engine/model/words';
 import { PROFILE_INFO } from '../../../engine/profiles/info';
 import type { Coverage } from '../../../engine/views/answers/coverage';
-import type { Gap } from '../../../engine/views/answers/gaps';
 import { showChains } from './ask';
 
 const all = new Intl.ListFormat('en-GB');
@@ -22,7 +21,14 @@ export function ProfileSentence({ coverage: { highestProfile, stages } }: { cove
   );
 }
 
-export function Gaps({ gaps }: { gaps: readonly Gap[] }): ReactNode {
+export function Gaps({ coverage, most }: { coverage: Coverage; most?: number }): ReactNode {
+  const gaps = coverage.gaps.slice(0, most);
+  if (gaps.length === 0 && coverage.chains === 0)
+    return (
+      <p className="callout unverifiable">
+        With no action on record, nothing can be checked. Add the agent's transcript, MCP log or spans.
+      </p>
+    );
   if (gaps.length === 0)
     return <p className="muted">No action lacks a receipt or a field that a rule needs.</p>;
   return gaps.map(({ sentence, collect, filter }) => (

@@ -29,6 +29,7 @@ export function WhoApproved(): ReactNode {
             </li>
           );
         })}
+        {approved?.approvers.length === 0 && <li className="muted">No decision is recorded.</li>}
         {approved?.modes.map(({ mode, calls, example }) => (
           <li key={mode} className="row">
             <span className="truncate" title={visible(mode)}>

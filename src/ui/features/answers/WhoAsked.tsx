@@ -35,7 +35,7 @@ export function InstructionItem({
         <SourceLink to={prompt} />
       </div>
       {text ? (
-        <LogText text={text.replace(/\s+/g, ' ')} most={150} />
+        <LogText text={text.replace(/\s+/g, ' ')} most={240} />
       ) : (
         <span className="muted">Its text is not recorded.</span>
       )}
@@ -86,6 +86,9 @@ export function WhoAsked(): ReactNode {
           at <SourceLink to={call} />.
         </p>
       ))}
+      {asked?.totalInstructions === 0 && asked.unprompted === 0 && (
+        <p className="muted">No prompt is recorded.</p>
+      )}
       {asked && asked.unprompted > 0 && (
         <p className="muted">No prompt is recorded for {counted(asked.unprompted, 'action')}.</p>
       )}

@@ -10,7 +10,7 @@ export default {
       Component: lazy(() => import('./Answers')),
       // With nothing violated and nothing confirmed, as with a bare transcript, a chain's graph says least.
       opensFirst: ({ chains, violated, missing, faults }) =>
-        chains > 0 && violated === 0 && missing.effect * 2 >= chains && faults.F1 === 0,
+        chains > 0 && violated === 0 && missing.effect * 2 >= chains && faults.F1 * 2 < chains,
     },
     { id: 'coverage', title: 'Coverage', order: 40, Component: lazy(() => import('./CoverageView')) },
   ],

@@ -119,7 +119,10 @@ export default function Compare(): ReactNode {
     );
   const isPinnedOther = pinned !== undefined && pinned.id !== chain.id;
   const other = isPinnedOther ? pinned : nearest;
-  const role = isPinnedOther ? 'The pinned chain' : 'Its nearest good twin';
+  // An unverifiable twin is not known to be good.
+  const twinRole =
+    nearest?.verdict === 'unverifiable' ? 'Its nearest twin with no violation' : 'Its nearest good twin';
+  const role = isPinnedOther ? 'The pinned chain' : twinRole;
   return (
     <>
       <div className="toolbar">

@@ -1,7 +1,7 @@
 import { Unlink } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { visible } from '../../../engine/model/text';
-import type { EventFilter, EventRow } from '../../../sql/event-search';
+import type { EventFilter, EventRow, Facet, FacetCounts } from '../../../sql/event-search';
 import { useCaseQuery } from '../../queries/case';
 import { setView, useView } from '../../state/view';
 import { LogText } from '../../widgets/LogText';
@@ -12,13 +12,21 @@ import { usePaced } from './use-paced';
 
 const PAGE = 100;
 
-const COLUMNS: readonly GridColumn[] = [
+const CHAR_PX = 7;
+
+/** Wide enough for the facet's commonest values, so that no column moves while the rows scroll. */
+function widthOf(facets: readonly FacetCounts[], name: Facet): number {
+  const values = facets.find(({ facet }) => facet === name)?.values ?? [];
+  return Math.min(22, Math.max(10, ...values.map(({ value }) => value.length))) * CHAR_PX + 18;
+}
+
+const columnsFor = (facets: readonly FacetCounts[]): GridColumn[] => [
   { title: 'Chain', hint: 'The verdict of the chain that holds the event', width: 50 },
   { title: 'Time (UTC)', width: 184 },
   { title: 'Stage', width: 70 },
-  { title: 'Component', width: 100 },
-  { title: 'Operation', width: 110 },
-  { title: 'Target or text', width: 280, grows: true },
+  { title: 'Component', width: widthOf(facets, 'component') },
+  { title: 'Operation', width: widthOf(facets, 'operation') },
+  { title: 'Target or text', width: 260, grows: true },
   { title: 'Principal', width: 130 },
   { title: 'Source', width: 170 },
 ];
@@ -52,8 +60,14 @@ function cellsOf(row: EventRow): ReactNode[] {
   ];
 }
 
+interface Props {
+  readonly filter: EventFilter;
+  readonly total: number;
+  readonly facets: readonly FacetCounts[];
+}
+
 /** The events that pass a filter, in time order. Only the rows in view are fetched. */
-export function EventTable({ filter, total }: { filter: EventFilter; total: number }): ReactNode {
+export function EventTable({ filter, total, facets }: Props): ReactNode {
   const selected = useView((view) => view.event);
   const [wanted, setWanted] = useState(0);
   const start = usePaced(wanted, 'event page');
@@ -72,7 +86,7 @@ export function EventTable({ filter, total }: { filter: EventFilter; total: numb
   return (
     <Grid
       label="Events"
-      columns={COLUMNS}
+      columns={columnsFor(facets)}
       count={total}
       cells={(index) => {
         const row = rowAt(index);

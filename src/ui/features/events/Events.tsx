@@ -59,7 +59,12 @@ function Search(): ReactNode {
         </div>
         {counts?.total === 0 && <Empty title="No event passes the filter" />}
         {counts && counts.total > 0 && (
-          <EventTable key={JSON.stringify(counts.filter)} filter={counts.filter} total={counts.total} />
+          <EventTable
+            key={JSON.stringify(counts.filter)}
+            filter={counts.filter}
+            total={counts.total}
+            facets={counts.facets}
+          />
         )}
       </div>
     </div>

@@ -11,6 +11,8 @@ export default {
       order: 10,
       Component: lazy(() => import('./Events')),
       badge: ({ events }) => formatCount(events),
+      opensFirst: ({ chains, events, rejected, sources }) =>
+        chains === 0 && events > 0 && rejected === 0 && !sources.some(({ error }) => error),
     },
   ],
   commands: [{ title: 'Search all events', run: () => setView({ drawer: 'events' }) }],

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { EventFilter, Facet } from '../../../sql/event-search';
 import { useCase } from '../../state/case';
+import { setView } from '../../state/view';
 
 const BLANK = { text: '', chosen: {} };
 
@@ -14,6 +15,11 @@ export function clearSearch(): void {
 /** Chooses a value or, with none, lifts the choice. */
 export function choose(facet: Facet, value?: string): void {
   useEventSearch.setState(({ chosen }) => ({ chosen: { ...chosen, [facet]: value } }));
+}
+
+export function showUnclaimed(): void {
+  useEventSearch.setState({ ...BLANK, chosen: { chain: 'unclaimed', stage: 'effect' } });
+  setView({ drawer: 'events' });
 }
 
 useCase.subscribe((now, before) => now.generation !== before.generation && clearSearch());

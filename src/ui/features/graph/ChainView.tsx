@@ -34,7 +34,7 @@ export function ChainView({ chain, graph }: { chain: ChainDetail; graph: Graph }
           Overview <ChevronRight aria-hidden />
         </button>
         <VerdictBadge verdict={chain.verdict} blocked={chain.blocked} />
-        <h2 className="truncate grow chain-title">
+        <h2 className="truncate grow chain-title" title={visible(chain.title)}>
           {visible(operation)} {target && <span className="mono muted">{visible(target)}</span>}
         </h2>
         {chain.restsOnAnalyst && <span className="tag accent">rests on the analyst's judgement</span>}

@@ -7,6 +7,18 @@ import { verdictSentence } from '../../../engine/views/verdict-sentence';
 import { Slot } from '../Slot';
 import { Claim } from './Claim';
 
+/** Two digests only say that the arguments differ. Where both records keep them, the arguments show how. */
+function withArguments(chain: ChainDetail, finding: Finding): Finding {
+  if (finding.field !== 'args_digest') return finding;
+  const records = Object.values(chain.events)
+    .flat()
+    .flatMap((event) => [event, ...event.witnesses]);
+  const [expected, actual] = [finding.expected, finding.actual].map(
+    (digest) => records.find(({ event }) => event.args_digest === digest && event.arguments)?.event.arguments,
+  );
+  return expected && actual && expected !== actual ? { ...finding, expected, actual } : finding;
+}
+
 export function FindingClaim({ chain, finding }: { chain: ChainDetail; finding: Finding }): ReactNode {
   const values = chainMatrix(chain).flatMap(({ cells }) =>
     Object.values(cells).flatMap((cell) => cell ?? []),
@@ -16,26 +28,28 @@ export function FindingClaim({ chain, finding }: { chain: ChainDetail; finding: 
     ({ mark, field }) =>
       mark && (isAcrossStages || (field === finding.field && finding.rule !== 'witness-binding')),
   );
+  const claim = withArguments(chain, finding);
+  const showsValues = claim !== finding || (!isInMatrix && finding.field !== 'parent_id');
   return (
-    <Claim claim={finding} tone="violated" showsValues={!isInMatrix && finding.field !== 'parent_id'}>
+    <Claim claim={claim} tone="violated" showsValues={showsValues}>
       <Slot name="findingActions" chain={chain} finding={finding} />
     </Claim>
   );
 }
 
-/** The one thing to read first: the first divergence or, with none, why the verdict is what it is. */
+/** The one thing to read first: the first divergence or, with none, a lead and why the verdict is what it is. */
 export function Headline({ chain }: { chain: ChainDetail }): ReactNode {
   const [finding] = chain.findings;
   const [lead] = chain.leads;
   const more = chain.findings.length - 1;
   return (
     <section className="stack headline" aria-label="Verdict">
+      {!finding && lead && <Claim claim={lead} tone="lead" />}
       {finding ? (
         <FindingClaim chain={chain} finding={finding} />
       ) : (
         <p className={`callout ${chain.verdict}`}>{verdictSentence(chain)}</p>
       )}
-      {!finding && lead && <Claim claim={lead} tone="lead" />}
       {more > 0 && <p className="muted">{counted(more, 'further finding')} under the matrix.</p>}
     </section>
   );

@@ -1,5 +1,5 @@
 import { createRef } from 'react';
-import { tell } from '../../state/alerts';
+import { tell, tellFailure } from '../../state/alerts';
 import { download } from '../../widgets/download';
 import type { GraphHandle } from '../../widgets/LaneGraph';
 
@@ -8,6 +8,10 @@ export const drawnGraph = createRef<GraphHandle>();
 
 export function saveGraphPicture(): void {
   const picture = drawnGraph.current?.png();
-  if (picture) download('tracebind-graph.png', picture);
+  if (picture)
+    picture.then(
+      (png) => download('tracebind-graph.png', png),
+      (error) => tellFailure('save the picture', error),
+    );
   else tell('Open the Graph tab to save its picture.');
 }

@@ -2,7 +2,6 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FAULT_INFO } from '../../../engine/checks/fault-info';
 import { clip, counted, formatCount, visible } from '../../../engine/model/text';
-import { FAULTS } from '../../../engine/model/words';
 import type { Drill } from '../../../lab/drill';
 import { FATES, losses, otherLosses, SPARE_FIELD_CAVEAT } from '../../../lab/drill-words';
 import { NOTHING_TO_CHANGE } from '../../../lab/faults';
@@ -41,8 +40,12 @@ function FaultTable({ faults }: Drill): ReactNode {
             </th>
             {FATES.map((fate) => (
               <td key={fate} className="number">
-                <span className={trial[fate] > 0 ? `tag strong ${FATE_TONES[fate]}` : 'muted'}>
-                  {formatCount(trial[fate])}
+                <span
+                  className={
+                    trial.touched > 0 && trial[fate] > 0 ? `tag strong ${FATE_TONES[fate]}` : 'muted'
+                  }
+                >
+                  {trial.touched > 0 ? formatCount(trial[fate]) : '–'}
                 </span>
               </td>
             ))}
@@ -58,14 +61,14 @@ function FaultTable({ faults }: Drill): ReactNode {
   );
 }
 
-function FindingTable({ findings }: Drill): ReactNode {
+function FindingTable({ findings, faults }: Drill): ReactNode {
   return (
     <table className="table" aria-label="Each finding">
       <thead>
         <tr>
           <th>Finding</th>
           <th>Rule</th>
-          {FAULTS.map((fault) => (
+          {faults.map(({ fault }) => (
             <th key={fault}>{fault}</th>
           ))}
         </tr>
@@ -79,11 +82,13 @@ function FindingTable({ findings }: Drill): ReactNode {
               </button>
             </td>
             <td className="lab-nowrap">{rule}</td>
-            {FAULTS.map((fault) => {
+            {faults.map(({ fault, touched }) => {
               const fate = fates[fault] ?? 'survives';
               return (
                 <td key={fault}>
-                  <span className={fate === 'survives' ? 'muted' : `tag ${FATE_TONES[fate]}`}>{fate}</span>
+                  <span className={fate === 'survives' ? 'muted' : `tag ${FATE_TONES[fate]}`}>
+                    {touched > 0 ? fate : 'not tried'}
+                  </span>
                 </td>
               );
             })}

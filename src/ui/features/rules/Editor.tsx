@@ -1,6 +1,6 @@
 import { yaml } from '@codemirror/lang-yaml';
 import { lintGutter, setDiagnostics } from '@codemirror/lint';
-import { EditorView } from '@codemirror/view';
+import { EditorView, placeholder } from '@codemirror/view';
 import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
 import type { Problem } from '../../../engine/checks/own/parse';
 import { editorSetup } from '../../widgets/code-editor';
@@ -31,7 +31,12 @@ export function Editor({ text, problems, view }: Props): ReactNode {
     const editor = new EditorView({
       parent: parent.current as HTMLElement,
       doc: firstText.current,
-      extensions: [editorSetup({ label: 'Rules file', onChange: setDraft, onSubmit }), yaml(), lintGutter()],
+      extensions: [
+        editorSetup({ label: 'Rules file', onChange: setDraft, onSubmit }),
+        yaml(),
+        lintGutter(),
+        placeholder('Write rules in YAML here, or start from the example.'),
+      ],
     });
     view.current = editor;
     return () => editor.destroy();

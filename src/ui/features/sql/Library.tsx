@@ -32,7 +32,7 @@ function Schema({ tables, onInsert }: Props): ReactNode {
 function Queries({ onOpen }: Props): ReactNode {
   const saved = useSavedQueries((state) => state.queries);
   const item = ({ name, sql }: SavedQuery): ReactNode => (
-    <button type="button" key={name} className="side-item" title={sql} onClick={() => onOpen(sql)}>
+    <button type="button" key={name} className="side-item query-item" title={sql} onClick={() => onOpen(sql)}>
       {name}
     </button>
   );

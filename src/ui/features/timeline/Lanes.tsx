@@ -13,7 +13,7 @@ interface Props {
   readonly width: number;
 }
 
-export const LABEL_PX = 190;
+export const LABEL_PX = 230;
 const MARGIN_PX = 16;
 const AXIS_PX = 24;
 const LANE_PX = 30;
@@ -81,7 +81,7 @@ export function Lanes(props: Props): ReactNode {
             </text>
           )}
           <text x={62} y={19}>
-            {visible(clip(component ?? 'others', 18))}
+            {visible(clip(component ?? 'others', 25))}
             <title>{visible(component ?? 'Unnamed or less busy components')}</title>
           </text>
         </g>

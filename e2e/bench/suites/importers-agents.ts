@@ -6,9 +6,9 @@ import { Evidence } from '../../../src/engine/ingest/evidence';
 import { blobHost } from '../../../src/engine/ingest/host';
 import { called, DIALECTS, event, listed, TRACEPARENT, v01, v02 } from '../../../src/testing/agents';
 import { exchange } from '../../../src/testing/mcp';
-import { generated, repeated, SCALE, timeCommand, timed, yardstick } from '../measure';
+import { filling, timeImporters } from '../importers';
+import { generated, repeated, SCALE, timed } from '../measure';
 
-const BYTES = 50e6 * SCALE;
 const { send, task, says, card } = DIALECTS['1.0'];
 const url = 'https://rooms.example/a2a';
 const PROSE = 'The room has a screen, a whiteboard and eight chairs, and looks onto the yard. '.repeat(8);
@@ -92,22 +92,28 @@ const RULE_CASES = {
   'chaos-control-unanswered': [(n) => events(event('control', 'guardrail'), ...called('post', { n })), TRACE],
 };
 
-function* repeating([write, [head, tail] = ['', '']], isEnough) {
+const logOf =
+  ([write, frame = []]) =>
+  (bytes) =>
+    filling(bytes, write, ...frame);
+
+/** JSON.parse can read only the inputs that are JSON Lines, so as many bytes of A2A lines measure the others. */
+export const LOGS = Object.fromEntries(
+  Object.entries(IMPORTERS).map(([name, writer]) => [
+    name,
+    { text: logOf(writer), jsonLines: writer[1] && logOf(IMPORTERS['A2A as lines']) },
+  ]),
+);
+
+function* repeating([write, [head, tail] = ['', '']], rounds) {
   yield head;
-  for (let n = 0, bytes = 0; !isEnough(n, bytes); n++) {
-    const piece = write(n);
-    bytes += piece.length;
-    yield piece;
-  }
+  for (let n = 0; n < rounds; n++) yield write(n);
   yield tail;
 }
 
 /** The answers are worked out while the file is read, so reading is timed with judging. */
 async function timeRule(rule, rounds) {
-  const path = generated(
-    `agents-${rule.id}-${rounds}.json`,
-    repeating(RULE_CASES[rule.id], (n) => n >= rounds),
-  );
+  const path = generated(`agents-${rule.id}-${rounds}.json`, repeating(RULE_CASES[rule.id], rounds));
   const handle = await openAsBlob(path);
   return repeated(async () => {
     const evidence = new Evidence(blobHost);
@@ -121,21 +127,7 @@ async function timeRule(rule, rounds) {
 }
 
 export default async function importersAgents(report) {
-  // JSON.parse can read only the inputs that are JSON lines, so the first of them measures all.
-  let parse = 0;
-  for (const [name, writer] of Object.entries(IMPORTERS)) {
-    const path = generated(
-      `agents-${name.replaceAll(' ', '-')}-${BYTES}.json`,
-      repeating(writer, (_, bytes) => bytes >= BYTES),
-    );
-    parse ||= await yardstick(path);
-    const ms = await timeCommand(['check', path]);
-    report(
-      `check, ${BYTES / 1e6} MB of ${name}`,
-      `${Math.round(ms)} ms, ${(ms / parse).toFixed(1)} × JSON.parse`,
-      '3 ×',
-    );
-  }
+  await timeImporters(report, LOGS);
   const rounds = Math.ceil(1000 * SCALE);
   for (const rule of agentProtocolRules) {
     await timeRule(rule, rounds);

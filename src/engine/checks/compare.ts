@@ -16,7 +16,7 @@ export function normalTarget(target: string): string {
 }
 
 export function isWithheld(table: EventTable, field: string, row: number): boolean {
-  return table.has('withheld') && table.list('withheld', row).includes(field);
+  return table.rows.columns.withheld !== undefined && table.list('withheld', row).includes(field);
 }
 
 /** Whether two imported records of one call, from different logs, can be expected to agree on a field. */

@@ -25,6 +25,14 @@ export class Members {
     return false;
   }
 
+  /** Sets `rows` to 1 for the events of the chains that are 1 in `chosen`. */
+  mark(chosen: Uint8Array, rows: Uint8Array): void {
+    for (let chain = 0; chain < chosen.length; chain++) {
+      for (let at = this.starts[chain]; chosen[chain] && at < this.starts[chain + 1]; at++)
+        rows[this.rows[at]] = 1;
+    }
+  }
+
   all(chain: number): number[] {
     const start = this.starts[chain];
     const end = this.starts[chain + 1];

@@ -2,6 +2,7 @@ import type { Analysis } from '../checks/analysis';
 import { FAULT_BIT } from '../checks/faults';
 import { ANSWER_BITS, CANNOT_TELL, HAS_LEAD, LEAD, STAGE_BIT, VIOLATED } from '../checks/judge';
 import type { Column } from '../model/contract';
+import { canonicalJson } from '../model/json';
 import { type Fault, NONE, type Stage, VERDICTS, type Verdict } from '../model/words';
 import { substringMatcher } from './text-search';
 
@@ -118,7 +119,7 @@ const latest = new WeakMap<Analysis, { key: string; matches: Uint8Array }>();
 
 /** The same, remembered: the list, the graph and the timeline all ask for one filter. */
 export function filtered(analysis: Analysis, filter: ChainFilter): Uint8Array {
-  const key = JSON.stringify(filter);
+  const key = canonicalJson(filter);
   let entry = latest.get(analysis);
   if (entry?.key !== key) {
     entry = { key, matches: matchingChains(analysis, filter) };

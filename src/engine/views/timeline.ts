@@ -4,7 +4,7 @@ import { orderedRows } from '../model/order';
 import { clip } from '../model/text';
 import { NONE, STAGES, type Stage, VERDICTS, type Verdict } from '../model/words';
 import { PRIMARY } from '../reconstruct/folding';
-import { type ChainFilter, matchingChains } from './filter';
+import { type ChainFilter, filtered, matchingChains } from './filter';
 import { DRAWN_PER_LANE, lanesOf } from './lanes';
 
 export type Span = readonly [number, number];
@@ -79,19 +79,19 @@ const orderAxis = remembered(({ table, folding }: Analysis): Axis => {
 });
 
 /** The timeline is where the range is chosen, so it shows what lies outside the range too. */
-function rowFilter(analysis: Analysis, { range: _range, ...filter }: ChainFilter): (row: number) => boolean {
-  const { chains, folding } = analysis;
-  if (Object.values(filter).every((part) => part === undefined))
-    return (row) => folding.kind[row] === PRIMARY;
-  const matches = matchingChains(analysis, filter);
+function shownRows(analysis: Analysis, { range, ...filter }: ChainFilter): Uint8Array {
+  if (Object.values(filter).every((part) => part === undefined)) return primaryRows(analysis.folding);
+  const matches = range ? matchingChains(analysis, filter) : filtered(analysis, filter);
   const shown = new Uint8Array(analysis.table.size);
-  const show = (row: number): boolean => {
-    shown[row] = 1;
-    return false;
-  };
-  for (let chain = 0; chain < matches.length; chain++) if (matches[chain]) chains.some(chain, show);
-  return (row) => shown[row] === 1;
+  for (const stage of STAGES) analysis.chains.members(stage).mark(matches, shown);
+  return shown;
 }
+
+const primaryRows = remembered(({ kind }: Analysis['folding']) => {
+  const rows = new Uint8Array(kind.length);
+  for (let row = 0; row < kind.length; row++) if (kind[row] === PRIMARY) rows[row] = 1;
+  return rows;
+});
 
 /** Events along one axis, in a lane for each component. Times have the analyst's offsets applied. */
 export function timeline(analysis: Analysis, filter: ChainFilter, request: TimelineRequest): Timeline {
@@ -100,7 +100,7 @@ export function timeline(analysis: Analysis, filter: ChainFilter, request: Timel
   const { bins, window = extent } = request;
   const { drawn, place } = lanesOf(merged);
   const stage = merged.column('stage');
-  const isShown = rowFilter(analysis, filter);
+  const shown = shownRows(analysis, filter);
   const slotOf = (row: number): number => (stage[row] - 1) * PLACES + place[row];
   const counts = new Int32Array(STAGES.length * PLACES * bins);
   const violations = new Int32Array(counts.length);
@@ -110,7 +110,7 @@ export function timeline(analysis: Analysis, filter: ChainFilter, request: Timel
   for (let row = 0; row < at.length; row++) {
     if (Number.isNaN(at[row])) continue;
     isUsed[slotOf(row)] = 1;
-    if (at[row] < start || at[row] >= end || !isShown(row)) continue;
+    if (at[row] < start || at[row] >= end || !shown[row]) continue;
     const cell = slotOf(row) * bins + Math.floor(((at[row] - start) / (end - start)) * bins);
     counts[cell]++;
     if (chains.chainOf[row] !== NONE && judgement.verdicts[chains.chainOf[row]] === VIOLATED)

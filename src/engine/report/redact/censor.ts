@@ -126,7 +126,9 @@ export class Censor extends Redactor {
   ): Treatment | undefined {
     if (field === undefined) return undefined;
     if (isField(field)) return treatmentOf(field, events.at(-1)?.stage);
-    return rows.some((row) => Object.hasOwn(this.analysis.merged.event(row), field)) ? 'unknown' : undefined;
+    if (rows.some((row) => Object.hasOwn(this.analysis.merged.event(row), field))) return 'unknown';
+    // A finding about a payment says nothing without the two amounts.
+    return field === 'amount' ? 'plain' : undefined;
   }
 
   private valuesOf(row: number, columns: readonly Column[]): Quotable[] {

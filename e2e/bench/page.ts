@@ -11,6 +11,7 @@ export async function inFreshPage(work) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
     page.setDefaultTimeout(180_000);
     await page.goto(site.url);
+    await page.getByRole('button', { name: 'Choose files' }).hover();
     await page.waitForTimeout(1500);
     return await work(page, browser);
   } finally {

@@ -12,7 +12,7 @@ import { sourcesTable } from './tables/sources';
  * Compressing a table takes a fifth of the memory and three times as long. So all but this much of one is compressed,
  * starting from its beginning, so that the rest can use the memory that comes free.
  */
-const UNCOMPRESSED_BYTES = 160 * 1024 * 1024;
+const UNCOMPRESSED_BYTES = 40 * 1024 * 1024;
 /** An update costs more for each row than a fresh load. */
 const MOST_MOVED_SHARE = 0.25;
 /** Chunks made ahead of the one that DuckDB is taking in. */

@@ -45,18 +45,20 @@ const IDS: readonly Column[] = [
   'call_id',
   'session_id',
   'idempotency_key',
+  'args_digest',
   'request_id',
 ];
-const SHORTEST_DIGEST_PART = 6;
+const DIGEST_PART = /^(?:[\w-]+:)?[0-9a-f]{6,}$/i;
 
 /** Marks, by row, the events that have a text. */
 function rowsWithText({ merged: table }: Analysis, text: string): Uint8Array {
   const hits = new Uint8Array(table.size);
   const contains = substringMatcher(table.strings, text);
-  const names: readonly Column[] = text.length >= SHORTEST_DIGEST_PART ? [...NAMES, 'args_digest'] : NAMES;
+  const names: readonly Column[] = DIGEST_PART.test(text) ? [...NAMES, 'args_digest'] : NAMES;
   for (const name of names.filter((name) => table.has(name))) {
     const column = table.column(name);
-    for (let row = 0; row < column.length; row++) if (contains(column[row])) hits[row] = 1;
+    for (let row = 0; row < column.length; row++)
+      if (column[row] && !hits[row] && contains(column[row])) hits[row] = 1;
   }
   const code = table.strings.find(text);
   for (const name of code ? IDS.filter((name) => table.has(name)) : []) {

@@ -63,6 +63,8 @@ export interface Feature {
   /** Take the whole window under the header, and need no case. */
   readonly screens?: readonly Panel[];
   readonly slots?: { readonly [Name in keyof SlotProps]?: ComponentType<SlotProps[Name]> };
+  /** Loads, while the analyst looks for the files, what the first view of a case would wait for. */
+  readonly warm?: () => Promise<unknown>;
   readonly commands?: readonly Command[];
   /** Is offered the dropped files before they are read as logs, and returns those that are not its own. */
   readonly intercept?: (inputs: readonly Input[]) => Promise<readonly Input[]>;

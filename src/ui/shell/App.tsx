@@ -1,6 +1,7 @@
 import './shell.css';
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
-import { panels } from '../features/registry';
+import { once } from '../../engine/model/arrays';
+import { FEATURES, panels } from '../features/registry';
 import { Slot } from '../features/Slot';
 import { chainService } from '../queries/services';
 import { useCase } from '../state/case';
@@ -18,6 +19,17 @@ const loadWorkbench = (): Promise<typeof import('./Workbench')> => import('./Wor
 const Workbench = lazy(loadWorkbench);
 const Overlays = lazy(() => import('./Overlays'));
 
+const SIGNS_OF_USE = ['pointermove', 'keydown', 'dragenter', 'change'];
+
+/** While the analyst looks for the files, gets ready to read and show them. */
+const warmUp = once(() =>
+  Promise.allSettled([
+    loadWorkbench(),
+    chainService.summary('auto'),
+    ...FEATURES.map(({ warm }) => warm?.()),
+  ]),
+);
+
 export function App(): ReactNode {
   const isOpen = useCase((state) => state.isOpen);
   const generation = useCase((state) => state.generation);
@@ -26,17 +38,11 @@ export function App(): ReactNode {
   const Screen = panels('screens').find(({ id }) => id === screenId)?.Component;
 
   useEffect(() => {
-    // While the analyst looks for the files, get ready to read and show them.
-    const warming = setTimeout(
-      () => void Promise.allSettled([loadWorkbench(), chainService.summary('auto')]),
-      50,
-    );
+    const stop = new AbortController();
+    for (const sign of SIGNS_OF_USE) addEventListener(sign, warmUp, { capture: true, signal: stop.signal });
     const onKey = (event: KeyboardEvent): void => runKey(event, currentCommands());
-    addEventListener('keydown', onKey);
-    return () => {
-      clearTimeout(warming);
-      removeEventListener('keydown', onKey);
-    };
+    addEventListener('keydown', onKey, { signal: stop.signal });
+    return () => stop.abort();
   }, []);
 
   return (

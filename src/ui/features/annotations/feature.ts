@@ -16,6 +16,7 @@ export default {
     eventSection: lazy(async () => ({ default: (await parts()).EventSection })),
     linkActions: lazy(async () => ({ default: (await parts()).LinkActions })),
   },
+  warm: parts,
   commands: [
     {
       title: 'Star the inspected event, or the chain',

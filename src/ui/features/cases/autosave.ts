@@ -5,6 +5,7 @@ import { guardClosing, useCase } from '../../state/case';
 import { editCasework, useCasework } from '../../state/casework';
 import { useView } from '../../state/view';
 import { useSavedQueries } from '../sql/saved-queries';
+import { tablesSettled } from '../sql/tables';
 import { lockToRead, lockToWrite } from './locks';
 import {
   caseService,
@@ -21,6 +22,8 @@ import { causeOf, deleteCase, lastWords, setLastWords, writeCase } from './store
 
 /** Gathers a run of keystrokes into one write, and lets the findings of an import be drawn first. */
 const PAUSE_MS = 250;
+/** Hashing this many would hold up search and SQL for seconds. */
+const MANY_EVENTS = 200_000;
 
 let saving: Promise<void> | undefined;
 /** Evidence that the store would not take is not offered again with every keystroke. */
@@ -96,7 +99,8 @@ async function saveAll(): Promise<void> {
   const { generation } = useCase.getState();
   const isStillOpen = (): boolean => generation === useCase.getState().generation;
   useSession.setState({ isSaving: true });
-  await chainService.summary(useView.getState().profile).catch(() => {});
+  const { events } = await chainService.summary(useView.getState().profile).catch(() => ({ events: 0 }));
+  if (events > MANY_EVENTS && !useSession.getState().stored) await tablesSettled();
   while (isStillOpen() && nextToSave()) {
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     const part = nextToSave();

@@ -108,7 +108,11 @@ const commandLine: UserConfig = {
     license: LICENCES,
     reportCompressedSize: false,
     rolldownOptions: {
-      input: { tracebind: 'src/cli/main.ts', parser: 'src/cli/parser-thread.ts' },
+      input: {
+        tracebind: 'src/cli/main.ts',
+        parser: 'src/cli/parser-thread.ts',
+        hasher: 'src/cli/hasher-thread.ts',
+      },
       output: {
         chunkFileNames: '[name]-[hash].js',
         banner: ({ name }) => (name === 'tracebind' ? '#!/usr/bin/env node' : ''),

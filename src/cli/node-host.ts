@@ -1,14 +1,14 @@
-import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
-import { chunks } from '../engine/ingest/bytes';
 import { supplyDigests } from '../engine/ingest/digests';
 import type { Host } from '../engine/ingest/host';
 import { type Thread, threadPool } from '../engine/ingest/pool';
 import { type ParserThread, runRemotely } from '../engine/ingest/thread';
 import { openHandle } from './file-bytes';
+import { fileHash } from './file-hash';
 import { nodeDigests } from './node-digests';
 
 supplyDigests(nodeDigests);
@@ -34,9 +34,13 @@ function startParser(): Thread {
 export const nodeHost: Host = {
   open: openHandle,
   async sha256(handle): Promise<string> {
-    const hash = createHash('sha256');
-    for await (const chunk of chunks(openHandle(handle))) hash.update(chunk);
-    return hash.digest('hex');
+    if (handle.size < WORTH_A_THREAD) return fileHash(handle);
+    const script = 'hasher.js';
+    const [digest] = await once(
+      new Worker(new URL(script, import.meta.url), { workerData: handle }),
+      'message',
+    );
+    return digest;
   },
   parsers: (bytes) =>
     bytes < WORTH_A_THREAD

@@ -24,11 +24,13 @@ export default async function (report) {
     await fresh.getByRole('region', { name: 'Drop zone' }).waitFor();
 
     page.on('request', (request) => later.push(basename(request.url())));
-    await page.reload({ waitUntil: 'networkidle' });
+    await page.reload();
+    await page.getByRole('button', { name: 'Choose a folder' }).hover();
+    await page.waitForTimeout(3000);
   });
   report('Script needed for the first screen, gzipped', kilobytes(needed), '250 kB, aim 150');
   report(
-    'Script fetched behind it, ready for the first file',
+    'Script fetched at the first sign of use, ready for the first file',
     kilobytes(
       later.filter((name) => name.endsWith('.js') && !needed.includes(name) && name !== 'service-worker.js'),
     ),

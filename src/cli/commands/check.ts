@@ -33,11 +33,13 @@ Exit codes:
     )
     .action(async (files: string[], options: Options) => {
       const workspace = await openCase(files, options);
+      // On another core, while this one judges.
+      const hashing = (options.format === 'json' || options.format === 'sarif') && workspace.evidence.hash();
       const analysis = workspace.analysis(options.profile);
       if (options.profile !== 'auto' && analysis.assumptions.rules?.length) {
         throw new Error('own rules need --profile auto: P0 to P3 run only the six rules of the experiment');
       }
-      if (options.format === 'json' || options.format === 'sarif') await workspace.evidence.hash();
+      await hashing;
       if (options.format !== 'text') warnOfProblems(analysis.recorded.sources);
       process.exitCode = gate(summarise(analysis)).code;
       await write(RENDERERS[options.format](analysis));

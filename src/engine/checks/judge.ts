@@ -141,6 +141,7 @@ export class Judgement {
 
   /** The ids of the rules that cannot tell. */
   unsureRules(index: number): string[] {
+    if (!this.isUnsure(index)) return [];
     return this.checks
       .filter(({ answers }) => (answers[index] & ANSWER_BITS) === CANNOT_TELL)
       .map(({ rule }) => rule.id);

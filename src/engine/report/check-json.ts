@@ -23,7 +23,7 @@ function chainJson(analysis: Analysis, censor: Censor, chain: number): object {
     verdict: analysis.verdict(chain),
     complete: (flags & COMPLETE) !== 0,
     blocked: (flags & BLOCKED) !== 0,
-    ...(flags & RESTS_ON_ANALYST ? { rests_on_analyst: true } : {}),
+    rests_on_analyst: flags & RESTS_ON_ANALYST ? true : undefined,
     events: byStage((stage) =>
       chains
         .members(stage)

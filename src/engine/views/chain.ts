@@ -4,7 +4,7 @@ import type { Run } from '../checks/rule';
 import type { Basis, VotingKey } from '../model/bases';
 import type { ContractEvent, Field } from '../model/contract';
 import type { SourceRef } from '../model/source';
-import { ANSWERS, type Answer, NONE, type Profile, STAGES, type Stage, type Verdict } from '../model/words';
+import { ANSWERS, type Answer, NONE, type Profile, type Stage, type Verdict } from '../model/words';
 import { visibleFields } from '../profiles/mask';
 import { REPEAT, VERSION, WITNESS } from '../reconstruct/folding';
 import type { Links } from '../reconstruct/links';
@@ -75,7 +75,12 @@ export interface ChainDetail extends ChainClaims {
 export const LISTED_EVENTS = 50;
 
 export function byStage<T>(value: (stage: Stage) => T): Record<Stage, T> {
-  return Object.fromEntries(STAGES.map((stage) => [stage, value(stage)])) as Record<Stage, T>;
+  return {
+    prompt: value('prompt'),
+    decision: value('decision'),
+    tool: value('tool'),
+    effect: value('effect'),
+  };
 }
 
 export function describeEvent(analysis: Analysis, row: number): EventDetail {

@@ -3,6 +3,7 @@ import { ruleInfo } from '../checks/catalogue';
 import { FAULT_BIT } from '../checks/faults';
 import { ANSWER_BITS, BLOCKED, COMPLETE, HAS_LEAD, LEAD, STAGE_BIT } from '../checks/judge';
 import type { RuleInfo } from '../checks/rule';
+import { remembered } from '../model/arrays';
 import type { Source } from '../model/source';
 import {
   ANSWERS,
@@ -73,7 +74,7 @@ function tabulate<K extends string>(
   return Object.fromEntries(keys.map((key, index) => [key, count(key, index)])) as Record<K, number>;
 }
 
-export function summarise(analysis: Analysis): Summary {
+export const summarise = remembered((analysis: Analysis): Summary => {
   const { judgement, chains, folding, recorded, scene } = analysis;
   const [verdicts, flags, missing, faults] = [
     judgement.verdicts,
@@ -108,4 +109,4 @@ export function summarise(analysis: Analysis): Summary {
     }),
     sources: recorded.sources,
   };
-}
+});

@@ -26,11 +26,12 @@ function checkOutcome(
   run: Run,
   say: Say,
 ): void {
-  const outcome = table.column('outcome');
-  const dissenter = folding
-    .behind(decision, WITNESS)
-    .find((row) => outcome[row] && outcome[row] !== outcome[decision]);
-  if (table.column('bypassed')[folding.primaryOf(tool)]) {
+  const { outcome = table.column('outcome'), bypassed } = table.rows.columns;
+  const dissenter =
+    folding.anyBehind(decision, WITNESS) === NONE
+      ? undefined
+      : folding.behind(decision, WITNESS).find((row) => outcome[row] && outcome[row] !== outcome[decision]);
+  if (bypassed?.[folding.primaryOf(tool)]) {
     const sentence = 'The agent went ahead without this decision, which came too late or was lost.';
     say.unsure(() => ({ sentence, rows: [decision, tool], field: 'outcome' }));
   } else if (dissenter !== undefined) {

@@ -80,12 +80,12 @@ describe('operators', () => {
   });
 
   it('reads every target of a call, and lets no path climb out of a glob', () => {
-    const parts = { invariant: { 'tool.target': { like: '/work/*' } } };
+    const parts = { invariant: { 'tool.target': { like: '/repo/*' } } };
     const of = (target, other_targets) => answer(parts, { all: { target }, tool: { other_targets } });
-    expect(of('/work/a', ['/work/b'])).toBe('holds');
-    expect(of('/work/a', ['/etc/b'])).toBe('violated');
-    expect(of('/work/a/../b')).toBe('holds');
-    expect(of('/work/../etc/b')).toBe('cannot_tell');
+    expect(of('/repo/a', ['/repo/b'])).toBe('holds');
+    expect(of('/repo/a', ['/etc/b'])).toBe('violated');
+    expect(of('/repo/a/../b')).toBe('holds');
+    expect(of('/repo/../etc/b')).toBe('cannot_tell');
   });
 
   it('does not compare the names of two vocabularies', () => {

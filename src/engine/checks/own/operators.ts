@@ -69,7 +69,7 @@ function withoutDotSteps(path: string): string {
   return steps.join(path.includes('/') ? '/' : '\\');
 }
 
-/** `/work/../etc` fits `/work/*` only as text, and a link may lead anywhere, so such a path has to fit both ways. */
+/** `/repo/../etc` fits `/repo/*` only as text, and a link may lead anywhere, so such a path has to fit both ways. */
 export function likeAny(globs: readonly string[]): (text: string) => Truth {
   const matchers = globs.map(globMatcher);
   const fits = (text: string): boolean => matchers.some((matches) => matches(text));

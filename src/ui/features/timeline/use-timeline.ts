@@ -1,10 +1,12 @@
+import { useDeferredValue } from 'react';
 import type { Timeline, TimelineRequest } from '../../../engine/views/timeline';
 import { useCaseQuery } from '../../queries/case';
 import { investigationService } from '../../queries/services';
 import { useView } from '../../state/view';
 
 export function useTimeline(request: TimelineRequest): Timeline | undefined {
-  const { range: _range, ...filter } = useView((view) => view.filter);
+  // Deferred, so that the chain list asks the worker first.
+  const { range: _range, ...filter } = useDeferredValue(useView((view) => view.filter));
   return useCaseQuery(['timeline', filter, request], (profile) =>
     investigationService.timeline(profile, filter, request),
   ).data;

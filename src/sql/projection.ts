@@ -1,4 +1,5 @@
 import type { Analysis } from '../engine/checks/analysis';
+import { remembered } from '../engine/model/arrays';
 import { Dictionary } from '../engine/model/dictionary';
 import { orderedRows } from '../engine/model/order';
 import type { EventTable } from '../engine/model/table';
@@ -12,19 +13,12 @@ export interface Sequence {
   readonly seqOf: Int32Array;
 }
 
-const sequences = new WeakMap<EventTable, Sequence>();
-
-export function sequenceOf(table: EventTable): Sequence {
-  let sequence = sequences.get(table);
-  if (!sequence) {
-    const rows = new Int32Array(orderedRows(table, () => true));
-    const seqOf = new Int32Array(table.size);
-    for (let seq = 0; seq < rows.length; seq++) seqOf[rows[seq]] = seq;
-    sequence = { rows, seqOf };
-    sequences.set(table, sequence);
-  }
-  return sequence;
-}
+export const sequenceOf = remembered((table: EventTable): Sequence => {
+  const rows = new Int32Array(orderedRows(table, () => true));
+  const seqOf = new Int32Array(table.size);
+  for (let seq = 0; seq < rows.length; seq++) seqOf[rows[seq]] = seq;
+  return { rows, seqOf };
+});
 
 /** What the tables of one analysis share. */
 export class Projection {

@@ -1,3 +1,4 @@
+import { remembered } from '../engine/model/arrays';
 import type { EventTable } from '../engine/model/table';
 import { substringMatcher } from '../engine/views/text-search';
 
@@ -56,9 +57,4 @@ class TextIndex {
   }
 }
 
-const indexes = new WeakMap<EventTable, TextIndex>();
-
-export function textIndex(table: EventTable): TextIndex {
-  if (!indexes.has(table)) indexes.set(table, new TextIndex(table));
-  return indexes.get(table) as TextIndex;
-}
+export const textIndex = remembered((table: EventTable): TextIndex => new TextIndex(table));

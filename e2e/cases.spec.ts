@@ -4,12 +4,12 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import { manifestIn, repacked, V1_CASE } from '../src/testing/cases';
+import { jsonl } from '../src/testing/jsonl';
 import { workflow } from '../src/testing/workflow';
 import { launchOptions } from './support/browser';
 import { CLI, scratch, tracebind } from './support/cli';
-import { expect, expectAccessible, openLogs, test } from './support/test';
+import { chainRows, expect, expectAccessible, openLogs, selectedChain, test } from './support/test';
 
-const jsonl = (events) => events.map((event) => `${JSON.stringify(event)}\n`).join('');
 const LOGS = {
   'day.jsonl': jsonl([...workflow('fine'), ...workflow('moved', { effect: { target: 'elsewhere' } })]),
 };
@@ -53,7 +53,7 @@ test('a reload brings back the case, the view and the last note, without asking'
   await savedCase(page, 'Moved');
   await openLogs(page, MORE);
   await expect(page.getByRole('status')).toContainText('3 chains');
-  await page.getByRole('option').filter({ hasText: 'invoices/fine' }).click();
+  await chainRows(page).filter({ hasText: 'invoices/fine' }).click();
   await button(page, 'P3').click();
   await page.locator('.matrix .source-link').first().click();
   await expect(state(page)).toHaveText('Saved');
@@ -71,9 +71,7 @@ test('a reload brings back the case, the view and the last note, without asking'
   await page.reload();
   await expect(page.getByText('Last words')).toBeVisible();
   await expect(page.getByRole('status')).toContainText('3 chains');
-  await expect(page.getByRole('listbox').getByRole('option', { selected: true })).toContainText(
-    'invoices/fine',
-  );
+  await expect(selectedChain(page)).toContainText('invoices/fine');
   await expect(page.locator('.raw-record')).toHaveText(record, { useInnerText: true });
   expect(page.url()).toBe(url);
   await expect(state(page)).toHaveText('Saved');

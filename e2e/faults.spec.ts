@@ -1,7 +1,7 @@
+import { jsonl } from '../src/testing/jsonl';
 import { workflow } from '../src/testing/workflow';
 import { expect, openLogs, test } from './support/test';
 
-const jsonl = (events) => events.map((event) => `${JSON.stringify(event)}\n`).join('');
 /** Large enough for parser threads. */
 const LARGE = jsonl(workflow('large')) + `${' '.repeat(1023)}\n`.repeat(5000);
 

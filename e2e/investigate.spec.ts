@@ -1,7 +1,7 @@
+import { jsonl } from '../src/testing/jsonl';
 import { workflow } from '../src/testing/workflow';
-import { expect, expectAccessible, openLogs, test } from './support/test';
+import { chainRows, expect, expectAccessible, openLogs, test } from './support/test';
 
-const jsonl = (events) => events.map((event) => `${JSON.stringify(event)}\n`).join('');
 const minute = (minute) => Date.UTC(2026, 0, 1, 10, minute);
 const keyless = { parent_id: null, idempotency_key: null, trace_id: null, action_id: null };
 const files = {
@@ -13,8 +13,7 @@ const files = {
   ]),
 };
 const status = (page) => page.getByRole('status');
-const rows = (page) => page.getByRole('listbox', { name: 'Chains' }).getByRole('option');
-const row = (page, name) => rows(page).filter({ hasText: `invoices/${name}` });
+const row = (page, name) => chainRows(page).filter({ hasText: `invoices/${name}` });
 const tab = (page, name) => page.getByRole('tab', { name }).click();
 
 async function writeNote(page, text, tags = '') {
@@ -33,7 +32,7 @@ test('a brush filters every view, and a clock offset is applied only by the anal
   await page.mouse.down();
   await page.mouse.move(x + width * 0.5, y + 4);
   await page.mouse.up();
-  await expect(rows(page)).toHaveText([/invoices\/moved/]);
+  await expect(chainRows(page)).toHaveText([/invoices\/moved/]);
   await expectAccessible(page);
   await page.keyboard.press('Escape');
 
@@ -59,7 +58,7 @@ test('events without time are shown in order', async ({ page }) => {
 test('a value pivots, and a bad chain stands beside its good twin or a pinned one', async ({ page }) => {
   await openLogs(page, files);
   await page.getByRole('table', { name: 'Chain matrix' }).getByRole('button', { name: 'elsewhere' }).click();
-  await expect(rows(page)).toHaveText([/moved/, /alike/]);
+  await expect(chainRows(page)).toHaveText([/moved/, /alike/]);
   await page.keyboard.press('c');
   await expect(page.getByRole('region', { name: 'Its nearest good twin' })).toContainText(
     /Verified.*invoices\/(fine|skewed)/,
@@ -106,10 +105,10 @@ test('findings are marked in bulk, and that is one step to undo', async ({ page 
   await page.getByRole('button', { name: 'Mark all listed findings' }).click();
   await page.getByRole('button', { name: 'False positive' }).click();
   await page.getByRole('button', { name: 'Mark 3 findings' }).click();
-  await expect(rows(page).filter({ hasText: 'false positive' })).toHaveCount(3);
+  await expect(chainRows(page).filter({ hasText: 'false positive' })).toHaveCount(3);
   await expect(status(page)).toContainText('3 violated');
   await page.keyboard.press('ControlOrMeta+z');
-  await expect(rows(page).filter({ hasText: 'false positive' })).toHaveCount(0);
+  await expect(chainRows(page).filter({ hasText: 'false positive' })).toHaveCount(0);
 });
 
 test('an inferred link can be confirmed, rejected or made, and the verdict follows', async ({ page }) => {

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { jsonl } from '../src/testing/jsonl';
 import { hasSamples, samplePath } from '../src/testing/shared';
 import { workflow } from '../src/testing/workflow';
 import { tracebind } from './support/cli';
@@ -7,7 +8,6 @@ import { expect, expectAccessible, openLogs, test } from './support/test';
 const PANELS = ['P0', 'P1', 'P2', 'P3', 'Auto'];
 const WORDS = { '✕': 'Violated', '?': 'Unverifiable', '✓': 'Verified' };
 
-const jsonl = (events) => events.map((event) => JSON.stringify(event)).join('\n');
 const panel = (page, name) => page.getByRole('region', { name, exact: true });
 const button = (page, name) => page.getByRole('button', { name, exact: true });
 const fault = (page, name) => page.getByRole('checkbox', { name });

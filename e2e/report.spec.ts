@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import AxeBuilder from '@axe-core/playwright';
 import { workflow } from '../src/testing/workflow';
 import { scratch, tracebind } from './support/cli';
-import { expect, openLogs, test } from './support/test';
+import { chainRows, expect, openLogs, test } from './support/test';
 
 const MARKUP = '<img src="missing.png" onerror="document.title=1"><script>document.title=1</script>';
 const swapped = (name, target) =>
@@ -62,7 +62,7 @@ test('the analyst drops a finding, adds a chain and hides the names', async ({ p
   const { preview } = await openReport(page);
   await page.getByRole('region', { name: 'Findings', exact: true }).getByRole('checkbox').first().click();
   await expect(preview.locator('body')).toContainText('Not shown: 1 violated chain.');
-  await page.getByRole('option', { name: /invoices\/c/ }).click();
+  await chainRows(page, { name: /invoices\/c/ }).click();
   await page.getByRole('button', { name: 'Add the selected chain' }).click();
   await expect(preview.getByRole('heading', { name: /^C1\./ })).toContainText('invoices/c');
   await page.getByLabel('Replace names with pseudonyms').check();

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { workflow } from '../src/testing/workflow';
-import { expect, expectAccessible, openLogs, test } from './support/test';
+import { chainRows, expect, expectAccessible, openLogs, test } from './support/test';
 
 const LOG = ['eu', 'us', undefined]
   .flatMap((region, index) => workflow(`n${index}`, { effect: { region } }))
@@ -94,5 +94,5 @@ test('the catalogue tags every rule, and the threats say what can be tested', as
     .filter({ hasText: 'own/in-europe' })
     .getByRole('button', { name: '1 violated' })
     .click();
-  await expect(page.getByRole('listbox').getByRole('option')).toHaveText([/invoices\/n1/]);
+  await expect(chainRows(page)).toHaveText([/invoices\/n1/]);
 });

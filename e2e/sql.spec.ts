@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { jsonl } from '../src/testing/jsonl';
 import { workflow } from '../src/testing/workflow';
 import { scratch, tracebind } from './support/cli';
-import { expect, expectAccessible, openLogs, test } from './support/test';
+import { chainRows, expect, expectAccessible, openLogs, selectedChain, test } from './support/test';
 
-const jsonl = (events) => events.map((event) => `${JSON.stringify(event)}\n`).join('');
 const MARKUP = '<img src=x onerror="document.title=1">';
 const LOG = jsonl([
   ...workflow('a', { effect: { target: MARKUP } }),
@@ -44,7 +44,7 @@ test('the console answers, exports, saves, and leads from a row to its chain', a
 
   await cells(page).getByText('=cmd()').click();
   await expect(page.getByRole('tab', { name: 'Graph' })).toHaveAttribute('aria-selected', 'true');
-  await expect(page.getByRole('option', { selected: true })).toContainText('invoices/b');
+  await expect(selectedChain(page)).toContainText('invoices/b');
 });
 
 test('the editor completes columns, and the schema lists them', async ({ page }) => {
@@ -151,8 +151,8 @@ test('if DuckDB cannot start, the case stays usable and it can be tried again', 
   await context.route('**/*.wasm', (route) => route.fulfill({ status: 404 }));
   await openConsole(page);
   await expect(page.getByText('DuckDB could not load the case')).toBeVisible();
-  await page.getByRole('option').last().click();
-  await expect(page.getByRole('option', { selected: true })).toContainText('invoices/b');
+  await chainRows(page).last().click();
+  await expect(selectedChain(page)).toContainText('invoices/b');
   await context.unroute('**/*.wasm');
   await page.getByRole('button', { name: 'Try again' }).click();
   await run(page, 'SELECT count(*) FROM chains');
@@ -184,6 +184,6 @@ test('the event list searches, counts, pages and selects', async ({ page }) => {
   await page.getByLabel('Search events').pressSequentially('INVOICES/N499');
   await expect(page.getByText('3 events listed', { exact: true })).toBeVisible();
   await grid.getByText('ledger').click();
-  await expect(page.getByRole('option', { selected: true })).toContainText('invoices/n499');
+  await expect(selectedChain(page)).toContainText('invoices/n499');
   await expect(page.getByRole('complementary', { name: 'Inspector' })).toContainText('n499-effect');
 });

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { jsonl } from '../src/testing/jsonl';
 import { workflow } from '../src/testing/workflow';
 import { CLI, scratch, tracebind } from './support/cli';
 import { ROOT } from './support/site';
-import { expect, expectAccessible, openLogs, test } from './support/test';
+import { chainRows, expect, expectAccessible, openLogs, selectedChain, test } from './support/test';
 
-const jsonl = (events) => events.map((event) => `${JSON.stringify(event)}\n`).join('');
 const day = (day) => Date.UTC(2026, 0, day);
 const events = [
   ...workflow('fine', {}, day(1)),
@@ -22,7 +22,7 @@ const byComponent = Object.fromEntries(
 );
 const STATUS = '15 events · 4 chains · 1 violated · 1 unverifiable';
 
-const chain = (page, name) => page.getByRole('option').filter({ hasText: `invoices/${name}` });
+const chain = (page, name) => chainRows(page).filter({ hasText: `invoices/${name}` });
 const matrix = (page) => page.getByRole('table', { name: 'Chain matrix' });
 /** What Cytoscape is really drawing. */
 const drawn = (page, selector) =>
@@ -84,9 +84,7 @@ test('the page and the command line agree under every profile, and the selection
       `${summary.events} events · ${summary.chains} chains · ${summary.violated} violated · ${summary.unverifiable} unverifiable`,
     );
     const { id, verdict } = chains.find(({ events }) => events.tool.includes('moved-tool'));
-    await expect(page.getByRole('listbox').getByRole('option', { selected: true })).toContainText(
-      new RegExp(`^${verdict}.*invoices/moved`, 'i'),
-    );
+    await expect(selectedChain(page)).toContainText(new RegExp(`^${verdict}.*invoices/moved`, 'i'));
     expect(page.url()).toContain(`chain=${id}`);
   }
 });
@@ -97,14 +95,14 @@ test('the overview drills down, filters narrow the list, and Back restores both'
   await expect.poll(() => drawn(page, 'node.violated')).toEqual(['ledger\n4 chains · 1 ✕']);
   await page.getByRole('button', { name: 'Show the graph as a table' }).click();
   await page.getByRole('button', { name: 'no decision receipt' }).click();
-  await expect(page.getByRole('listbox').getByRole('option')).toHaveText([/invoices\/gap/]);
+  await expect(chainRows(page)).toHaveText([/invoices\/gap/]);
   await page.goBack();
   await expect(page.getByRole('heading', { name: 'Overview' })).toBeVisible();
-  await expect(page.getByRole('listbox').getByRole('option')).toHaveCount(4);
+  await expect(chainRows(page)).toHaveCount(4);
 
   await page.keyboard.press('/');
   await page.keyboard.type('SPLIT');
-  await expect(page.getByRole('listbox').getByRole('option')).toHaveText([/invoices\/split/]);
+  await expect(chainRows(page)).toHaveText([/invoices\/split/]);
   expect(page.url()).not.toMatch(/split/i);
 });
 
@@ -188,13 +186,7 @@ for (const { name } of readdirSync(`${ROOT}sample-traces`, { withFileTypes: true
     await expect(page.getByRole('status')).toContainText(/[1-9]\d* chains?/);
     await expect(page.getByLabel('Case title')).toHaveValue(incident.title);
     await expect(page.getByText(incident.story)).toBeVisible();
-    await expect(
-      page
-        .getByRole('listbox')
-        .getByRole('option', { selected: true })
-        .locator('.ink.violated, .ink.lead, .tag.fault')
-        .first(),
-    ).toBeVisible();
+    await expect(selectedChain(page).locator('.ink.violated, .ink.lead, .tag.fault').first()).toBeVisible();
   });
 }
 

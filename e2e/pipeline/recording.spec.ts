@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch } from '../support/cli';
-import { expect, openLogs, test } from '../support/test';
+import { chainRows, expect, openLogs, selectedChain, test } from '../support/test';
 import { NGINX } from './nginx';
 import { type Recording, runPipeline } from './run';
 import { INSPECTIONS } from './scenarios/inspection';
@@ -23,7 +23,7 @@ test('a fresh recording opens on the redirected write, one click from its receip
   const [{ account }] = recording.played.redirected.payments;
   await openLogs(page, filesIn(recording.receipts));
   await expect(page.getByRole('status')).toContainText('12 chains · 1 violated · 0 unverifiable');
-  await expect(page.getByRole('option', { selected: true })).toContainText('harbour-freight');
+  await expect(selectedChain(page)).toContainText('harbour-freight');
   const matrix = page.getByRole('table', { name: 'Chain matrix' });
   await expect(matrix.locator('[data-stage=effect] [data-mark=first]')).toContainText(account);
   await page
@@ -38,6 +38,6 @@ test('a fresh recording opens on the redirected write, one click from its receip
 test('its ordinary logs show the redirect as a lead, and verify nothing', async ({ page }) => {
   await openLogs(page, filesIn(recording.ordinary));
   await expect(page.getByRole('status')).toContainText('12 chains · 0 violated · 12 unverifiable');
-  await page.getByRole('option').filter({ hasText: 'harbour-freight' }).click();
+  await chainRows(page).filter({ hasText: 'harbour-freight' }).click();
   await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(/307 redirect.*hf-holdings/);
 });

@@ -33,6 +33,12 @@ export const test = base.extend({
 
 export { expect };
 
+/** The rows of the chain list. Every `<select>` on the page has options too. */
+export const chainRows = (page, options = {}) =>
+  page.getByRole('listbox', { name: 'Chains' }).getByRole('option', options);
+
+export const selectedChain = (page) => chainRows(page, { selected: true });
+
 /** Opens the site and gives it files: paths, or contents by name. */
 export async function openLogs(page, files) {
   if (page.url() === 'about:blank') await page.goto('./');

@@ -5,8 +5,9 @@ import { blobHost } from '../engine/ingest/host';
 import { describeChain } from '../engine/views/chain';
 import { contractEvents } from '../engine/views/events';
 import { summarise } from '../engine/views/summary';
+import { jsonl } from './jsonl';
 
-export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+export { jsonl };
 
 function inspect(table, profile, assumptions) {
   const analysis = new Analysis(table, profile, assumptions);

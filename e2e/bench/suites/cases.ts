@@ -21,7 +21,7 @@ function saveAndExport(path, casePath) {
     await (await download).saveAs(casePath);
     const reopened = await timed(async () => {
       await page.reload();
-      await page.getByRole('option').first().waitFor();
+      await page.getByRole('listbox', { name: 'Chains' }).getByRole('option').first().waitFor();
     });
     return { imported, saved, exported, growth, reopened };
   });

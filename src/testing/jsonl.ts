@@ -1,0 +1,1 @@
+export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');

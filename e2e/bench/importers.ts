@@ -1,4 +1,4 @@
-import { generated, SCALE, timeCommand, yardstick } from './measure';
+import { generated, SCALE, timeParts, yardstick } from './measure';
 
 const MEGABYTES = 200 * SCALE;
 
@@ -31,14 +31,15 @@ async function measured(name, log: Log, megabytes) {
     generated(`${name.replace(/\W+/g, '-')}-${megabytes}MB.${ending}`, text(megabytes * 1e6));
   const path = file('log', log.text);
   const parse = await yardstick(log.jsonLines ? file('jsonl', log.jsonLines) : path);
-  const check = await timeCommand(['check', path, ...(log.args?.() ?? [])]);
-  return `${(check / 1000).toFixed(2)} s, ${(check / parse).toFixed(1)} × JSON.parse`;
+  const { whole, reading } = timeParts(['check', path, ...(log.args?.() ?? [])]);
+  const figure = (ms) => `${(ms / 1000).toFixed(2)} s = ${(ms / parse).toFixed(1)} P`;
+  return `import ${figure(reading)}; all of \`check\` ${figure(whole)}`;
 }
 
-/** Times `check` on each log against the yardstick. A tenth of the size shows how the time grows. */
+/** Times each log against the yardstick. A tenth of the size shows how the time grows. */
 export async function timeImporters(report, logs: Record<string, Log>) {
   for (const [name, log] of Object.entries(logs)) {
-    report(`check, ${name}, ${MEGABYTES} MB`, await measured(name, log, MEGABYTES), '3 × JSON.parse');
-    report(`check, ${name}, ${MEGABYTES / 10} MB`, await measured(name, log, MEGABYTES / 10));
+    report(`${name}, ${MEGABYTES} MB`, await measured(name, log, MEGABYTES), '3 P');
+    report(`${name}, ${MEGABYTES / 10} MB`, await measured(name, log, MEGABYTES / 10));
   }
 }

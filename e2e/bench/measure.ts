@@ -44,17 +44,27 @@ export async function repeated(measure, runs = RUNS) {
   return median(values);
 }
 
-/** Milliseconds for the whole process of the built command line. */
-export function timeCommand(args, runs = RUNS) {
-  const run = () => {
-    const { status, stderr } = spawnSync(process.execPath, [CLI, ...args], {
-      stdio: ['ignore', 'ignore', 'pipe'],
-    });
-    if (status === 2 || status === null || /^\s+at /m.test(stderr))
-      throw new Error(`tracebind ${args.join(' ')}: ${stderr}`);
-  };
-  return repeated(() => timed(run), runs);
+const TELL_IMPORT = `data:text/javascript,${encodeURIComponent(`
+  import { writeSync } from 'node:fs';
+  process.on('exit', () => performance.getEntriesByName('import').forEach(({ duration }) => writeSync(3, \`\${duration}\`)));`)}`;
+
+function runCommand(args) {
+  const start = performance.now();
+  const { status, stderr, output } = spawnSync(process.execPath, ['--import', TELL_IMPORT, CLI, ...args], {
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+  });
+  if (status === 2 || status === null || /^\s+at /m.test(stderr))
+    throw new Error(`tracebind ${args.join(' ')}: ${stderr}`);
+  return { whole: performance.now() - start, reading: Number(output[3]) };
 }
+
+/** Milliseconds for the whole process of the built command line, and for the part of it that turns files into events. */
+export function timeParts(args, runs = RUNS) {
+  const all = Array.from({ length: runs }, () => runCommand(args));
+  return { whole: median(all.map(({ whole }) => whole)), reading: median(all.map(({ reading }) => reading)) };
+}
+
+export const timeCommand = async (args, runs = RUNS) => timeParts(args, runs).whole;
 
 const YARDSTICK = `
   const { openSync, readSync } = require('node:fs');

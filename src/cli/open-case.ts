@@ -33,7 +33,9 @@ export async function openCase(
     keys,
     zone: options.zone ?? work?.zone,
   };
+  const start = performance.now();
   const sources = await evidence.add([...exhibits, ...logs], { cut });
+  performance.measure('import', { start });
   adoptHashes(evidence, exhibits);
   const casework = work?.casework ?? workspace.casework;
   const isUnreadable = ({ error, records, size }: Source): boolean =>

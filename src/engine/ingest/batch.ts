@@ -10,24 +10,40 @@ import { STAGES } from '../model/words';
 /** The events of one slice of a file, coded against the slice's own dictionary. */
 export interface Batch extends Rows {
   readonly strings: PackedStrings;
-  /** 1 where the event id was derived from the content and still lacks its occurrence number. */
+  /** By row, the `DERIVED` bits of the ids that were made from the content and still lack their occurrence number. */
   readonly derived: Uint8Array;
 }
+
+export const DERIVED = { event_id: 1, span_id: 2, parent_id: 4 } as const;
 
 export const COLUMN_INDEX: ReadonlyMap<string, number> = new Map(COLUMNS.map((name, index) => [name, index]));
 const indexOf = (column: Column): number => COLUMN_INDEX.get(column) as number;
 export const EVENT_ID = indexOf('event_id');
 export const STAGE = indexOf('stage');
-const OBSERVATIONS = indexOf('observations');
 export const EXTRA = indexOf('extra');
 export const SOURCE_FORMAT = indexOf('source_format');
+export const WITNESS_OF = indexOf('witness_of');
 export const VOCABULARY = indexOf('vocabulary');
-const WRITABLE = new Map([...COLUMN_INDEX].filter(([name]) => name !== 'extra' && name !== 'schema_version'));
-const KINDS = COLUMNS.map((name) => (name === 'extra' ? undefined : FIELDS[name].kind));
-const NAME_HASHES = ((names) => COLUMNS.map((name) => names.hashes[names.intern(name)]))(
+/** In place of a column's index. */
+const OTHER = -1;
+const TIMESTAMP = -2;
+const UNSTORED = -3;
+const WRITABLE = new Map([
+  ...COLUMN_INDEX,
+  ['extra', OTHER],
+  ['timestamp', TIMESTAMP],
+  ['schema_version', UNSTORED],
+]);
+const IS_TIME = Uint8Array.from(COLUMNS, (name) => Number(name !== 'extra' && FIELDS[name].kind === 'time'));
+/** What a column's values count for in a derived id. Observations change when a key is supplied, and ids must not. */
+const WEIGHTS = ((names) =>
+  Int32Array.from(COLUMNS, (name) => (name === 'observations' ? 0 : names.hashes[names.intern(name)] | 1)))(
   new Dictionary(1024),
 );
 
+/** How many recent values are kept for each column. */
+const RECENT = 16;
+const PLACES = 64;
 const HEADROOM = 1.1;
 
 /** A derived id is its stage and sixteen hex digits. It is written as bytes, since it is seldom read as text. */
@@ -36,11 +52,16 @@ const ID_TEMPLATES = STAGES.map((stage) => ({
   start: stage.length + 1,
 }));
 
+/** Four hex digits at once: each half of a byte is spread to a byte of its own, and those above 9 become letters. */
+function hexDigits(value: number): number {
+  const bytes = ((value & 0xff00) << 8) | (value & 0xff);
+  const digits = ((bytes & 0xf000f0) << 4) | (bytes & 0x0f000f);
+  return digits + 0x30303030 + 39 * (((digits + 0x06060606) >> 4) & 0x01010101);
+}
+
 function writeHex(view: DataView, start: number, value: number): void {
-  for (let at = 0; at < 8; at++) {
-    const digit = (value >>> (28 - 4 * at)) & 15;
-    view.setUint8(start + at, digit + (digit < 10 ? 48 : 87));
-  }
+  view.setInt32(start, hexDigits(value >>> 16));
+  view.setInt32(start + 4, hexDigits(value));
 }
 
 /** Collects events into columns. The row being written is `size`; `commit` closes it. */
@@ -53,16 +74,16 @@ export class BatchBuilder {
   private line: Int32Array;
   private offset: Float64Array;
   private length: Int32Array;
-  private derived: Uint8Array;
+  derived: Uint8Array;
   private readonly related: number[] = [];
   /** The indexes of the columns that exist. */
   private readonly used: number[] = [];
-  private readonly lastTexts: (string | undefined)[] = COLUMNS.map(() => undefined);
-  private readonly lastEndings = new Int32Array(COLUMNS.length);
-  private readonly lastCodes = new Int32Array(COLUMNS.length);
+  private readonly recentTexts = new Array<string>(COLUMNS.length * RECENT).fill('');
+  private readonly recentMarks = new Int32Array(COLUMNS.length * RECENT).fill(-1);
+  private readonly recentCodes = new Int32Array(COLUMNS.length * RECENT);
   /** By place in an event, the field that was last there and its column. Most events have one shape. */
-  private readonly lastNames: (string | undefined)[] = COLUMNS.map(() => undefined);
-  private readonly lastIndexes: (number | undefined)[] = COLUMNS.map(() => undefined);
+  private readonly lastNames = new Array<string>(PLACES).fill('');
+  private readonly lastIndexes = new Int32Array(PLACES).fill(OTHER);
   /** By code, once worked out. */
   private secondHashes = new Int32Array(0);
 
@@ -95,16 +116,24 @@ export class BatchBuilder {
     return column;
   }
 
-  /** Writes one value into the open row. Most columns repeat the row before, which spares the dictionary. */
+  /** Writes one value into the open row. Most columns repeat a few values, which spares the dictionary. */
   set(index: number, text: string): void {
-    // Comparing two slices of a line is slow, and ids of one length mostly differ at the end.
-    const ending = text.charCodeAt(text.length - 1) | 0;
-    if (ending !== this.lastEndings[index] || text !== this.lastTexts[index]) {
-      this.lastEndings[index] = ending;
-      this.lastCodes[index] = this.strings.intern(text);
-      this.lastTexts[index] = text;
+    const { length } = text;
+    // Comparing texts is slow, and values of one length mostly differ at the end.
+    const mark = (length << 16) ^ (text.charCodeAt(length - 1) | 0);
+    const slot = index * RECENT + ((mark + length) & (RECENT - 1));
+    let code = this.recentCodes[slot];
+    if (mark !== this.recentMarks[slot] || text !== this.recentTexts[slot]) {
+      const known = this.strings.size;
+      code = this.strings.intern(text);
+      // A value that is new is unlikely to come again, and keeping it would be work for the garbage collector.
+      if (code < known) {
+        this.recentMarks[slot] = mark;
+        this.recentCodes[slot] = code;
+        this.recentTexts[slot] = text;
+      }
     }
-    this.column(index)[this.size] = this.lastCodes[index];
+    this.column(index)[this.size] = code;
   }
 
   /**
@@ -116,29 +145,28 @@ export class BatchBuilder {
     let hasOthers = false;
     let place = -1;
     for (const name in fields) {
-      place++;
+      place = (place + 1) & (PLACES - 1);
       const value = (fields as JsonObject)[name];
       if (value === undefined) continue;
       if (lastNames[place] !== name) {
         lastNames[place] = name;
-        lastIndexes[place] = WRITABLE.get(name);
+        lastIndexes[place] = WRITABLE.get(name) ?? OTHER;
       }
       const index = lastIndexes[place];
-      hasOthers ||= index === undefined && name !== 'timestamp' && name !== 'schema_version';
-      if (value === null || value === '' || value === false) continue;
-      if (name === 'timestamp') this.writeTime(value as string | number);
-      else if (index === undefined || (KINDS[index] === 'time' && !parseTime(value as string))) continue;
-      else if (typeof value === 'string') this.set(index, value);
-      else this.set(index, typeof value === 'object' ? JSON.stringify(value) : String(value));
+      if (index >= 0) {
+        if (typeof value === 'string') {
+          if (value.length > 0 && (!IS_TIME[index] || parseTime(value))) this.set(index, value);
+        } else if (value !== null && value !== false && (!IS_TIME[index] || parseTime(value as number)))
+          this.set(index, typeof value === 'object' ? JSON.stringify(value) : String(value));
+      } else if (index === OTHER) hasOthers = true;
+      else if (index === TIMESTAMP && value !== null) this.writeTime(value as string | number);
     }
     return hasOthers;
   }
 
   private writeTime(value: string | number): void {
-    const isMilliseconds =
-      typeof value === 'number' && Number.isInteger(value) && value >= 1e11 && value < 1e14;
-    const time = isMilliseconds ? undefined : parseTime(value);
-    this.ms[this.size] = isMilliseconds ? value : (time?.ms ?? Number.NaN);
+    const time = parseTime(value);
+    this.ms[this.size] = time?.ms ?? Number.NaN;
     this.ns[this.size] = time?.ns ?? 0;
   }
 
@@ -160,17 +188,16 @@ export class BatchBuilder {
     // Sums keep the id the same whatever the order of the columns.
     for (const index of used) {
       const code = (columns[index] as Int32Array)[row];
-      // Observations change when a key is supplied, and the analyst's notes must stay on their events.
-      if (!code || index === OBSERVATIONS) continue;
+      if (!code) continue;
       secondHashes[code] ||= strings.secondHash(code);
-      high = (high + mixHash(NAME_HASHES[index], strings.hashes[code])) | 0;
-      low = (low + mixHash(NAME_HASHES[index], secondHashes[code])) | 0;
+      high = (high + Math.imul(WEIGHTS[index], strings.hashes[code])) | 0;
+      low = (low + Math.imul(WEIGHTS[index], secondHashes[code])) | 0;
     }
     const { view, start } = ID_TEMPLATES[this.column(STAGE)[row] - 1];
     writeHex(view, start, high);
     writeHex(view, start + 8, low);
     ids[row] = strings.internBytes(view, 0, start + 16);
-    this.derived[row] = 1;
+    this.derived[row] |= DERIVED.event_id;
     return ids[row];
   }
 

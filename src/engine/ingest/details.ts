@@ -25,8 +25,8 @@ export class DetailCodes {
   of(details: JsonObject): number {
     const node = this.find(details);
     if (node?.code !== undefined) return node.code;
-    const json = JSON.stringify(details);
-    const code = json === '{}' ? 0 : this.strings.intern(`{"details":${json}}`);
+    const json = JSON.stringify({ details });
+    const code = json === '{"details":{}}' ? 0 : this.strings.intern(json);
     if (node) node.code = code;
     return code;
   }

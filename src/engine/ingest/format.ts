@@ -20,11 +20,18 @@ export interface TextRecord extends Location {
   readonly text: string;
 }
 
+export type Inherited = Partial<Omit<ContractFields, 'stage' | 'timestamp'>>;
+
 /** What an importer makes of a record. The id, the format and the vocabulary are filled in if left out. */
-export interface ImportedEvent extends Partial<Omit<ContractFields, 'stage' | 'timestamp'>> {
+export interface ImportedEvent extends Inherited {
   stage: Stage;
   /** RFC 3339, or epoch seconds, milliseconds, microseconds or nanoseconds. */
   timestamp?: string | number | null;
+  /** Fields that it has where it states none itself, the last one winning. Merging objects costs more than storing them. */
+  inherits?: readonly Inherited[];
+  /** Set if `span_id` or `parent_id` is made from the record's content. Identical records then get numbered ones. */
+  derivedSpan?: boolean;
+  derivedParent?: boolean;
   /** Other records of this same call in this file. Their values are compared with it. */
   witnesses?: { at: Location; event: ImportedEvent }[];
   /** Facts that no field holds. They are shown, searched and converted, and never compared. */
@@ -39,7 +46,11 @@ export interface Output {
   /** The same for an event with no witnesses whose every value the reader has already checked. */
   checkedReceipt(at: Location, event: ContractEvent): void;
   notice(notice: Notice): void;
+  /** For a `grouped` format: whether the record's group is this reader's. If not, it must return `NOT_OWNED`. */
+  owns(group: string | undefined): boolean;
 }
+
+export const NOT_OWNED = 'left to another thread';
 
 /** Nothing if the record was used, else a short, fixed reason for ignoring it. Throw `InputError` to reject it. */
 export type Ignored = string | undefined;
@@ -84,6 +95,11 @@ export interface FormatInfo {
 interface FormatBase extends FormatInfo {
   /** Set if each record stands alone, so that slices of one file can be read in parallel. */
   readonly stateless?: boolean;
+  /**
+   * Set if records fall into groups, such as traces, that need nothing of each other. Several threads then go through
+   * the file, and each interprets the groups that it `owns`.
+   */
+  readonly grouped?: boolean;
 }
 
 export interface JsonFormat extends FormatBase {

@@ -3,6 +3,7 @@ import { type Job, type JobResult, runJob } from './job';
 
 /** Threads that read files. */
 export interface Parsers {
+  readonly threads: number;
   /** How many jobs to keep under way. */
   readonly capacity: number;
   run(job: Job, onProgress: (bytes: number) => void): Promise<JobResult>;
@@ -27,6 +28,7 @@ export async function sha256(bytes: Bytes): Promise<string> {
 
 export function inPlaceParsers(host: Host): Parsers {
   return {
+    threads: 1,
     capacity: 1,
     run: (job, onProgress) => runJob(job, host.open(job.handle), onProgress),
     stop: () => {},

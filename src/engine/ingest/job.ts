@@ -11,6 +11,7 @@ import { JsonFramer } from './framing/json';
 import { alignSlice } from './framing/slices';
 import { TextFramer } from './framing/text';
 import { allFormats } from './registry';
+import type { Shard } from './shards';
 
 /** A file, or a slice of one, for a worker to read. */
 export interface Job {
@@ -21,6 +22,8 @@ export interface Job {
   readonly end: number;
   /** The file's header, if it is a table that is read in slices. */
   readonly header?: string;
+  /** Set if the file's groups are shared out. */
+  readonly shard?: Shard;
 }
 
 /** Line numbers in it count from the start of the slice. */
@@ -83,7 +86,7 @@ export async function runJob(
 
   const builder =
     (isSlice && likeLastSlice?.()) || new BatchBuilder(Math.min(16384, 64 + Math.ceil((end - start) / 400)));
-  const out = new Collector(builder, format.id);
+  const out = new Collector(builder, format.id, job.shard);
   const scanner = format === contract ? new ReceiptScanner(builder) : undefined;
   const { framer, reader } = connect(format, out, job, scanner);
   const afterWindow = (bytes: number): void => {

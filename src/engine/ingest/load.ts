@@ -10,6 +10,7 @@ import { type Host, inPlaceParsers } from './host';
 import type { Job, JobResult } from './job';
 import { SourceMerger } from './merge';
 import { allFormats } from './registry';
+import { shardsFor } from './shards';
 import type { Unpacked } from './unpack';
 
 export interface Progress {
@@ -79,7 +80,11 @@ export async function loadFiles(
         source.format = format.id;
         // A cut runs its jobs in any order, and more than once.
         const header = cut ? undefined : await headerOf(content, format);
-        for (const job of jobsFor(file, format, options, header)) tasks.push({ job, source, merger });
+        const shards = format.grouped
+          ? shardsFor(content.size, totalBytes, cut ? 1 : parsers.threads)
+          : [undefined];
+        for (const job of jobsFor(file, format, options, header))
+          for (const shard of shards) tasks.push({ job: { ...job, shard }, source, merger });
       } catch (cause) {
         source.error ??= (cause as Error).message;
       }
@@ -88,7 +93,7 @@ export async function loadFiles(
 
     if (cut) {
       const jobs = tasks.map(({ job }) => job);
-      for (const [index, kept] of (await sift(cut, jobs, parsers)).entries()) tasks[index].merger.add(kept);
+      for (const [index, kept] of (await sift(cut, jobs, parsers)).entries()) take(tasks[index], kept);
       return loaded;
     }
 
@@ -105,7 +110,8 @@ export async function loadFiles(
         const index = started++;
         const { job, source } = tasks[index];
         let counted = 0;
-        const report = (bytes: number): void => {
+        const report = (passed: number): void => {
+          const bytes = Math.ceil(passed / (job.shard?.count ?? 1));
           const before = read.get(source) ?? 0;
           const gain = Math.min(Math.max(0, bytes - counted), job.handle.size - before);
           read.set(source, before + gain);
@@ -135,9 +141,15 @@ export async function loadFiles(
   }
 }
 
+function take({ job, merger }: Task, result: JobResult): void {
+  if (job.shard) merger.addShard(result);
+  else merger.add(result);
+}
+
 /** A file's first slice also sizes the dictionary for the others. */
-function merge({ job, merger }: Task, result: JobResult, strings: Dictionary): void {
-  merger.add(result);
+function merge(task: Task, result: JobResult, strings: Dictionary): void {
+  const { job } = task;
+  take(task, result);
   const { strings: packed, offset } = result.batch;
   // A slice runs on past its end where no record starts there.
   const others = Math.round(job.handle.size / Math.max(job.end, offset.at(-1) ?? 0)) - 1;

@@ -2,13 +2,15 @@ import { grown } from '../model/arrays';
 import type { Dictionary } from '../model/dictionary';
 import { LIMITS } from '../model/limits';
 import type { Rows } from '../model/rows';
-import type { Source } from '../model/source';
-import type { Batch } from './batch';
+import type { Source, Tally } from '../model/source';
+import { type Batch, DERIVED } from './batch';
 import type { JobResult } from './job';
+import { joinRemarks } from './shards';
 
-/** Joins the slices of one file, in order: into the case's dictionary, line numbers and counts. */
+/** Joins the slices or the shards of one file, in order: into the case's dictionary, line numbers and counts. */
 export class SourceMerger {
   readonly parts: Rows[] = [];
+  private readonly shards: Tally[] = [];
   private lines = 0;
   /** The dictionary's size when the file's first slice came. */
   private firstCode = 0;
@@ -21,7 +23,29 @@ export class SourceMerger {
     private readonly source: Source,
   ) {}
 
-  add({ batch, tally, lineEnds, error }: JobResult): void {
+  /** Takes the file's next slice. */
+  add(result: JobResult): void {
+    const { source, lines } = this;
+    const { tally } = result;
+    this.addEvents(result);
+    for (const problem of tally.problems.slice(0, LIMITS.listedProblems - source.problems.length)) {
+      source.problems.push({ ...problem, line: problem.line + lines });
+    }
+    for (const { at, ...notice } of tally.notices) {
+      const isRepeat = !at && source.notices.some(({ sentence }) => sentence === notice.sentence);
+      if (!isRepeat) source.notices.push({ ...notice, at: at && { ...at, line: at.line + lines } });
+    }
+    this.lines += result.lineEnds;
+  }
+
+  /** Takes one shard of the whole file. */
+  addShard(result: JobResult): void {
+    this.addEvents(result);
+    this.shards.push(result.tally);
+    Object.assign(this.source, joinRemarks(this.shards));
+  }
+
+  private addEvents({ batch, tally, error }: JobResult): void {
     const { source, lines } = this;
     const { strings: packed, derived: _derived, ...rows } = batch;
     this.firstCode ||= this.strings.size;
@@ -40,15 +64,7 @@ export class SourceMerger {
     for (const [reason, count] of Object.entries(tally.ignored)) {
       source.ignored[reason] = count + (Object.hasOwn(source.ignored, reason) ? source.ignored[reason] : 0);
     }
-    for (const problem of tally.problems.slice(0, LIMITS.listedProblems - source.problems.length)) {
-      source.problems.push({ ...problem, line: problem.line + lines });
-    }
-    for (const { at, ...notice } of tally.notices) {
-      const isRepeat = !at && source.notices.some(({ sentence }) => sentence === notice.sentence);
-      if (!isRepeat) source.notices.push({ ...notice, at: at && { ...at, line: at.line + lines } });
-    }
     source.error ??= error;
-    this.lines += lineEnds;
   }
 
   private count(id: number): number {
@@ -70,7 +86,11 @@ export class SourceMerger {
       const id = ids[row];
       const occurrence = this.count(id);
       if (occurrence === 1) continue;
-      ids[row] = this.strings.intern(`${this.strings.text(id)}-${occurrence}`);
+      for (const [name, bit] of Object.entries(DERIVED)) {
+        const column = columns[name as keyof typeof DERIVED];
+        if (column && derived[row] & bit)
+          column[row] = this.strings.intern(`${this.strings.text(column[row])}-${occurrence}`);
+      }
       for (let next = row + 1; witnessOf?.[next] === id; next++) witnessOf[next] = ids[row];
     }
   }

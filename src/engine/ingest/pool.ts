@@ -30,6 +30,7 @@ function enlist(thread: Thread): Member {
 export function threadPool(size: number, start: () => Thread): Parsers {
   const threads = [enlist(start())];
   return {
+    threads: size,
     capacity: size * 2,
     run(job, onProgress): Promise<JobResult> {
       if (threads.length < size && threads.every(({ jobs }) => jobs.size > 0)) threads.push(enlist(start()));

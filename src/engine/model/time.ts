@@ -7,10 +7,8 @@ export interface Instant {
 const FIRST_MS = new Date(0).setUTCFullYear(1);
 const LAST_MS = Date.UTC(10000, 0, 1);
 const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
-const EPOCH = /^(\d{9,19})(?:\.(\d+))?$/;
 const ZONE = /^ ?(?:(?:z|utc|gmt)|(?:utc|gmt)?([+-])([01]\d|2[0-3])(?::?([0-5]\d))?(?: utc)?)$/i;
 
-const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 const scratch = new Uint8Array(64);
 
@@ -55,21 +53,37 @@ function zoneOffset(bytes: Uint8Array, start: number, end: number): number {
   return lastOffset;
 }
 
-/** The unit is told by the number of digits, which is unambiguous from 1973 to 5138. */
-function readEpoch(text: string, into: Instant): boolean {
-  const match = EPOCH.exec(text);
-  if (!match) return false;
-  const msDigits = match[1].length + 3 - 3 * Math.floor((match[1].length - 9) / 3);
-  const digits = (match[1] + (match[2] ?? '')).padEnd(msDigits + 6, '0');
-  into.ms = Number(digits.slice(0, msDigits));
-  into.ns = Number(digits.slice(msDigits, msDigits + 6));
+function digitsEnd(bytes: Uint8Array, start: number, end: number): number {
+  let at = start;
+  while (at < end && bytes[at] >= 48 && bytes[at] <= 57) at++;
+  return at;
+}
+
+/** 9 to 19 digits, and any fraction. The unit is told by their number, which is unambiguous from 1973 to 5138. */
+function readEpoch(bytes: Uint8Array, start: number, end: number, into: Instant): boolean {
+  const point = digitsEnd(bytes, start, end);
+  const digits = point - start;
+  if (digits < 9 || digits > 19) return false;
+  if (point < end && (bytes[point] !== 46 || point + 1 === end || digitsEnd(bytes, point + 1, end) < end))
+    return false;
+  const msDigits = 12 + (digits % 3);
+  let ms = 0;
+  let ns = 0;
+  for (let place = 0, at = start; place < msDigits + 6; place++, at++) {
+    if (at === point) at++;
+    const digit = at < end ? bytes[at] - 48 : 0;
+    if (place < msDigits) ms = ms * 10 + digit;
+    else ns = ns * 10 + digit;
+  }
+  into.ms = ms;
+  into.ns = ns;
   return true;
 }
 
 /** Reads RFC 3339 (a space may stand for the T) or an epoch time from bytes, without making a string. */
 export function readTime(bytes: Uint8Array, start: number, end: number, into: Instant): boolean {
   if (end - start > scratch.length) return false;
-  if (bytes[start + 4] !== 45) return readEpoch(decoder.decode(bytes.subarray(start, end)), into);
+  if (bytes[start + 4] !== 45) return readEpoch(bytes, start, end, into);
   const separator = bytes[start + 10] | 32;
   if (end - start < 20 || bytes[start + 7] !== 45 || (separator !== 116 && bytes[start + 10] !== 32))
     return false;
@@ -97,11 +111,17 @@ export function readTime(bytes: Uint8Array, start: number, end: number, into: In
   return isWritable(into.ms);
 }
 
+/** Whether a number is one that `readEpoch` takes as whole milliseconds. */
+export const isEpochMs = (value: number): boolean => Number.isInteger(value) && value >= 1e11 && value < 1e14;
+
 export function parseTime(value: string | number): Instant | undefined {
+  if (typeof value === 'number' && isEpochMs(value)) return { ms: value, ns: 0 };
   const text = String(value).trim();
-  const { read, written } = encoder.encodeInto(text, scratch);
+  if (text === '' || text.length > scratch.length) return undefined;
+  // No time has a character above ASCII, so any byte that is not ASCII can stand for one.
+  for (let at = 0; at < text.length; at++) scratch[at] = Math.min(text.charCodeAt(at), 255);
   const instant = { ms: 0, ns: 0 };
-  return written > 0 && read === text.length && readTime(scratch, 0, written, instant) ? instant : undefined;
+  return readTime(scratch, 0, text.length, instant) ? instant : undefined;
 }
 
 /** Says why `parseTime` refused a value. */
@@ -112,11 +132,20 @@ export function timeProblem(value: string | number): string {
     : `${shown} is neither an RFC 3339 time nor an epoch time`;
 }
 
+const DIGITS = Array.from({ length: 1000 }, (_, number) => String(number).padStart(3, '0'));
+let lastMinute = Number.NaN;
+let lastMinuteText = '';
+
 /** RFC 3339 in UTC, with as many digits as the instant needs. */
 export function formatTime({ ms, ns }: Instant): string {
-  const iso = new Date(ms).toISOString();
-  if (ns === 0) return iso;
-  return `${iso.slice(0, -1)}${String(ns).padStart(6, '0').replace(/000$/, '')}Z`;
+  const minute = Math.floor(ms / 60000);
+  if (minute !== lastMinute) {
+    lastMinuteText = new Date(ms).toISOString().slice(0, -7);
+    lastMinute = minute;
+  }
+  const rest = Math.floor(ms - minute * 60000);
+  const fraction = ns === 0 ? '' : DIGITS[Math.floor(ns / 1000)] + (ns % 1000 === 0 ? '' : DIGITS[ns % 1000]);
+  return `${lastMinuteText}${DIGITS[Math.floor(rest / 1000)].slice(1)}.${DIGITS[rest % 1000]}${fraction}Z`;
 }
 
 /** `later` minus `earlier`, in milliseconds. */

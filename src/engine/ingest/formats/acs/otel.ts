@@ -2,7 +2,7 @@ import { asArray, asText, type JsonObject } from '../../../model/json';
 import { formatTime } from '../../../model/time';
 import type { Ignored, JsonFormat, JsonReader, JsonRecord, Output, ReadOptions } from '../../format';
 import { otelFormats } from '../otel';
-import { attributeMap, otlpSpan } from '../otel/otlp';
+import { attributeMap, otlpSpan, otlpTraceId } from '../otel/otlp';
 import type { Span } from '../otel/span';
 import { ExportedSteps } from './exports';
 import type { Datum } from './lineage';
@@ -84,7 +84,11 @@ const OUTCOMES = new Map<unknown, Failure['outcome']>([
   ['fail_closed', 'blocked'],
 ]);
 
-function stepOf({ at, attributes, events, start, traceId, spanId }: Span, hook: string): Step {
+function stepOf(
+  { at, attributes, events, start, spanId }: Span,
+  traceId: string | undefined,
+  hook: string,
+): Step {
   const acs = (name: string): string | undefined => asText(attributes[`acs.${name}`]);
   const [verdict, failed] = ['acs.decision', 'acs.decision.failure'].map(
     (wanted) => events.findLast(({ name }) => name === wanted)?.attributes,
@@ -128,9 +132,10 @@ export function openTrace(out: Output, options: ReadOptions): JsonReader {
       const hook = HOOKS.get(asText(record.value.name) ?? '');
       if (!hook) return general.read(record);
       const span = otlpSpan(record);
-      const { attributes, traceId } = span;
+      const { attributes } = span;
+      const traceId = otlpTraceId(record);
       const session = asText(attributes['acs.session.id'] ?? attributes['acs.subagent.parent_session_id']);
-      steps.add(session ?? traceId, asText(attributes['acs.agent.id']), stepOf(span, hook));
+      steps.add(session ?? traceId, asText(attributes['acs.agent.id']), stepOf(span, traceId, hook));
       return undefined;
     },
     finish(): void {

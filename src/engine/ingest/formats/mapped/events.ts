@@ -21,6 +21,14 @@ export interface Reading {
 
 const UNANSWERED = { status: 'incomplete', unanswered: true } as const;
 
+const DESCRIBED = [...Object.keys(describeCall('', {})), 'withheld'];
+
+/** An event that has all these members already. One that gains many, one by one, becomes a slow hash table in V8. */
+function shaped(event: ImportedEvent, names: readonly string[]): ImportedEvent {
+  const members = [...names.map((name) => [name, undefined]), ...Object.entries(event)];
+  return Object.fromEntries(members) as ImportedEvent;
+}
+
 /** Arguments get the digest and the target that they would have in any other log. What is mapped stands. */
 function describeArguments(event: ImportedEvent, args: unknown, isAgent: boolean): void {
   const isCut = args !== undefined && opened(args) === undefined;
@@ -51,17 +59,11 @@ function contentHash(events: readonly ImportedEvent[]): string {
   return hex32(high) + hex32(low);
 }
 
-/** Whether slices of a file can be read apart: telling identical records from each other needs a count. */
-export function isStateless({ events }: Mapping): boolean {
-  return events.length === 1 || events.every(({ fields }) => 'event_id' in fields);
-}
-
 /** Turns the records of one file into events. */
 export class RecordMapper {
   private readonly dates: DateReader;
   private readonly applies: Getter<boolean>;
   private readonly makers: Getter<ImportedEvent | undefined>[];
-  private readonly occurrences = new Map<string, number>();
   private timeProblem: string | undefined;
 
   constructor(
@@ -117,6 +119,12 @@ export class RecordMapper {
     }));
     const needsEvidence = !where && (args !== undefined || parts.some(({ isEvidence }) => isEvidence));
     const extras = Object.entries(details).map(([name, source]) => ({ name, get: sourceGetter(source) }));
+    const described = args || isCall ? DESCRIBED : [];
+    const blank = shaped({ stage, vocabulary, component: mapping.name }, [
+      ...Object.keys(plain),
+      ...described,
+      'details',
+    ]);
 
     return (record, outer) => {
       if (!applies(record, outer)) return undefined;
@@ -126,7 +134,7 @@ export class RecordMapper {
         if (!parts.some(({ isEvidence, get }) => isEvidence && get(record, outer) !== undefined))
           return undefined;
       }
-      const event: ImportedEvent = { stage, vocabulary, component: mapping.name };
+      const event = { ...blank };
       for (const { name, get, read } of parts) {
         const value = get(record, outer);
         if (value !== undefined) (event as unknown as JsonObject)[name] = read(value);
@@ -162,13 +170,8 @@ export class RecordMapper {
 
   /** The events of one record are one action: each is caused by the one of the nearest earlier stage. */
   private link(events: readonly ImportedEvent[]): void {
-    let key = events[0].event_id;
-    if (!key) {
-      const hash = contentHash(events);
-      const occurrence = (this.occurrences.get(hash) ?? 0) + 1;
-      this.occurrences.set(hash, occurrence);
-      key = `${hash}-${occurrence}`;
-    }
+    const stated = events[0].event_id;
+    const key = stated || contentHash(events);
     let cause: ImportedEvent | undefined;
     events.forEach((event, index) => {
       if (index > 0 && events[index - 1].stage !== event.stage) cause = events[index - 1];
@@ -176,8 +179,12 @@ export class RecordMapper {
       if (cause?.outcome === 'deny' && event.stage === 'tool' && !event.status)
         Object.assign(event, UNANSWERED);
       if (!cause || event.parent_id) return;
-      cause.span_id ??= `${this.reading.id}:${key}:${cause.stage}`;
+      if (!cause.span_id) {
+        cause.span_id = `${this.reading.id}:${key}:${cause.stage}`;
+        cause.derivedSpan = !stated;
+      }
       event.parent_id = cause.span_id;
+      event.derivedParent = cause.derivedSpan;
     });
   }
 }

@@ -13,7 +13,7 @@ import {
   type TextReader,
 } from '../../format';
 import { CsvReader, columnKey, findHeader, type HeaderTest, headerLine, type RowReader } from './csv';
-import { isStateless, type Reading, RecordMapper } from './events';
+import { type Reading, RecordMapper } from './events';
 import { MAPPED_PREFIX } from './ids';
 import { lineParser } from './lines';
 import { type Getter, OUTER, opened, pathGetter, pathsOf, whereTest } from './paths';
@@ -53,7 +53,7 @@ function jsonReader(reading: Reading): Reader<JsonFormat> {
     isWhole ? nestedIn(value, steps) : path === (mapping.records ?? '') ? [value] : [];
   return {
     framing: 'json',
-    stateless: isStateless(mapping),
+    stateless: true,
     containers: mapping.records && !isWhole ? [mapping.records] : undefined,
     detect: (records) =>
       confidence(reading, records, (found) => recordsOf(found).some((record) => fits(record, found.value))),
@@ -92,8 +92,7 @@ function csvReader(reading: Reading): Reader<TextFormat> {
   return {
     framing: 'text',
     detect: (lines) => (findHeader(lines, isHeader) ? (isShipped ? 0.8 : ANALYST_IS_SURE) : 0),
-    // Linking the events of one row may need a count of the rows above it.
-    headerIn: (lines) => (mapping.events.length === 1 ? headerLine(lines, isHeader) : undefined),
+    headerIn: (lines) => headerLine(lines, isHeader),
     open(out, { zone }, header): TextReader {
       const mapper = new RecordMapper(reading, out, zone);
       const begin = (names: readonly string[]): RowReader => {
@@ -120,7 +119,7 @@ function textReader(reading: Reading): Reader<TextFormat> {
   const fits = fitTest(mapping);
   return {
     framing: 'text',
-    stateless: isStateless(mapping),
+    stateless: true,
     // A JSON record may quote such a line, as a transcript does when an agent reads the log.
     detect: (lines) =>
       confidence(reading, lines, (line) => !/^\s*[{"]/.test(line) && fits(parse(line) ?? {})),

@@ -20,14 +20,19 @@ export interface Preview {
   readonly notices: readonly string[];
 }
 
+function stated({ derivedSpan: _span, derivedParent: _parent, ...event }: ImportedEvent): ImportedEvent {
+  return Object.fromEntries(Object.entries(event).filter(([, value]) => value !== undefined)) as typeof event;
+}
+
 export function previewMapping(head: Head, mapping: Mapping, zone?: string): Preview {
   const format = mappingFormat(mapping);
   const counter = new Collector(new BatchBuilder(), format.id);
   const events: Preview['events'][number][] = [];
   const out: Output = {
-    emit: ({ line }, event) => events.push({ line, event }),
+    emit: ({ line }, event) => events.push({ line, event: stated(event) }),
     receipt: (at, value) => counter.receipt(at, value),
     checkedReceipt: (at, event) => counter.checkedReceipt(at, event),
+    owns: () => true,
     notice: (notice) => counter.notice(notice),
   };
   const offer = <R extends JsonRecord | TextRecord>(record: R, read: (record: R) => Ignored): void => {

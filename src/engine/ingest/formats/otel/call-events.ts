@@ -1,11 +1,11 @@
 import { asObject, asText, canonicalJson } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import type { CallFields } from '../../calls/describe';
-import type { ImportedEvent } from '../../format';
+import type { ImportedEvent, Inherited } from '../../format';
 import { type Call, mentionAt } from './calls';
 import type { Mention, Seen } from './dialects';
 import { byTime, epoch, stamp } from './span';
-import { decoded, eventOf, namesOneTool, withholding } from './values';
+import { decoded, namesOneTool, withholding } from './values';
 
 export interface Account {
   at: Location;
@@ -57,29 +57,36 @@ function distinct(mentions: readonly Mention[]): Mention[] {
 }
 
 /**
- * A call's event, with its other accounts as witnesses. `common` holds what all of them share, `remote` a span of
- * another process that made the call, and `result` what the model was later told of it.
+ * A call's event, with its other accounts as witnesses. `common` holds what all of them share, `span_id` is the event's
+ * own, `remote` a span of another process that made the call, and `result` what the model was later told of it.
  */
 export function callEvent(
   call: Call,
-  common: ImportedEvent,
-  { remote, result }: { remote?: string; result?: string },
+  common: Inherited,
+  { span_id, remote, result }: { span_id?: string; remote?: string; result?: string },
 ): Account & { related: Location[] } {
   const { proposed, gate, execution, step } = call;
   if (call.steps.length === 0) {
-    const status = result === undefined ? 'incomplete' : 'completed';
-    const event = eventOf(common, call.fields, { witness: 'model', status, output: result });
-    if (call.fields.server) event.component = call.fields.server;
-    event.timestamp = epoch(step.facts.end ?? step.facts.start);
-    event.unanswered = result === undefined || undefined;
+    const event: ImportedEvent = {
+      stage: 'tool',
+      inherits: [common, call.fields],
+      component: call.fields.server,
+      span_id,
+      witness: 'model',
+      timestamp: epoch(step.facts.end ?? step.facts.start),
+      status: result === undefined ? 'incomplete' : 'completed',
+      unanswered: result === undefined,
+      output: result,
+    };
     return { at: step.facts.at, event, related: [] };
   }
 
   const mentions = call.steps.map(mentionAt);
   const accounts = mentions.length === 1 ? mentions : distinct(mentions);
   const [first] = accounts;
-  const ids = [...call.steps.flatMap(({ spans }) => spans ?? []), remote ?? ''];
-  const spans = [...new Set(ids)].filter((id) => W3C_SPAN.test(id));
+  const ids = new Set<string>();
+  for (const { spans = [] } of call.steps) for (const id of spans) ids.add(id);
+  const spans = [...ids.add(remote ?? '')].filter((id) => W3C_SPAN.test(id));
   const inOwnName = (fields: CallFields): CallFields =>
     fields.operation !== first.fields.operation && namesOneTool(fields, first.fields)
       ? { ...fields, operation: first.fields.operation }
@@ -93,9 +100,12 @@ export function callEvent(
     const isServed = mention.role === 'server' && mention.end !== undefined;
     const server = mention.fields.server ?? (mention.role === 'server' ? serviceOf(mention) : undefined);
     const isFirstOfSide = mention.role !== accounts[index - 1]?.role;
-    const event = eventOf(common, inOwnName(mention.fields), {
+    const event: ImportedEvent = {
+      stage: 'tool',
+      inherits: [common, inOwnName(mention.fields)],
+      span_id: index === 0 ? span_id : undefined,
       server,
-      component: server ?? common.component,
+      component: server,
       witness: mention.role,
       // The span of a gated call opens before the question is put.
       timestamp: epoch(execution?.start ?? gate?.end ?? mention.start),
@@ -104,26 +114,25 @@ export function callEvent(
       unanswered: !(status || isServed) || undefined,
       output: mention.output ?? result,
       spans: isFirstOfSide && spans.length > 0 ? spans : undefined,
-    });
-    if (index > 0) event.span_id = undefined;
+    };
     return { at: mention.at, event };
   });
 
-  const shown = new Set(accounts.map(({ at }) => at));
-  const related = [...mentions, ...(execution ? [execution] : [])]
-    .map(({ at }) => at)
-    .filter((at) => !shown.has(at));
+  const shown = mentions.length > 1 && new Set(accounts.map(({ at }) => at));
+  const related = shown ? mentions.map(({ at }) => at).filter((at) => !shown.has(at)) : [];
+  if (execution) related.push(execution.at);
   if (proposed?.callId && proposed.callId === call.callId) {
     const differs = proposed.fields.args_digest !== first.fields.args_digest;
     const isUnclear = differs && first.isLoose && isFilledIn(proposed.fields, first.fields);
     const fields = inOwnName(isUnclear ? withholding(proposed.fields, 'args_digest') : proposed.fields);
-    const event = eventOf(common, fields, {
-      span_id: undefined,
+    const event: ImportedEvent = {
+      stage: 'tool',
+      inherits: [common, fields],
       witness: 'model',
       status: 'incomplete',
       unanswered: true,
       timestamp: epoch(proposed.step.facts.start),
-    });
+    };
     witnesses.push({ at: proposed.step.facts.at, event });
   } else if (proposed) {
     // Pairing by likeness cannot show that the arguments are unchanged, so the proposal is no witness.

@@ -172,7 +172,7 @@ test('a file with no agent, or with dropped attributes, says so', async () => {
     (await loadClean(otlpTraces([one]))).source.notices.map(({ sentence }) => sentence);
   expect(await said(span(1, 0, 'GET'))).toEqual([expect.stringContaining('no agent activity')]);
   expect(await said(span(1, 0, 'x', tags, { droppedAttributesCount: 2 }))).toEqual([
-    expect.stringContaining('1 agent span'),
+    expect.stringContaining('dropped attributes'),
   ]);
   expect(await said(span(1, 0, 'x', tags, { endTimeUnixNano: nanos(20) }))).toEqual([]);
 });

@@ -12,7 +12,7 @@ import {
   type Span,
   shifted,
   spanStatus,
-  TRACE_DIGITS,
+  traceId,
   w3cId,
 } from './span';
 
@@ -34,7 +34,6 @@ export function jaegerSpan(record: JsonRecord): Span {
   const start = instant(value.startTime);
   return {
     at: placeOf(record),
-    traceId: w3cId(value.traceID, TRACE_DIGITS),
     spanId: requiredSpanId(value.spanID),
     parentId: w3cId(parent?.spanID ?? value.parentSpanID, SPAN_DIGITS),
     name: asText(value.operationName) ?? '',
@@ -59,7 +58,6 @@ export function zipkinSpan(record: JsonRecord): Span {
   const start = instant(value.timestamp);
   return {
     at: placeOf(record),
-    traceId: w3cId(value.traceId, TRACE_DIGITS),
     spanId: requiredSpanId(value.id),
     parentId: w3cId(value.parentId, SPAN_DIGITS),
     name: asText(value.name) ?? '',
@@ -87,6 +85,9 @@ function flatResource({ resource }: JsonObject): () => JsonObject {
 export const flatSpanId = (value: JsonObject): unknown =>
   value.span_id ?? value.spanId ?? asObject(value.context).span_id;
 
+export const flatTraceId = (value: JsonObject): unknown =>
+  value.trace_id ?? value.traceId ?? asObject(value.context).trace_id;
+
 /** A span of the console exporter, or of a dump with the same fields. */
 export function flatSpan(record: JsonRecord): Span {
   const { value } = record;
@@ -95,7 +96,6 @@ export function flatSpan(record: JsonRecord): Span {
     value.parent_span_id ?? value.parent_id ?? value.parentSpanId ?? asObject(value.parent).span_id;
   return {
     at: placeOf(record),
-    traceId: w3cId(value.trace_id ?? value.traceId ?? asObject(value.context).trace_id, TRACE_DIGITS),
     spanId: requiredSpanId(flatSpanId(value)),
     parentId: w3cId(parent, SPAN_DIGITS),
     name: asText(value.name) ?? '',
@@ -122,7 +122,7 @@ export function flatLog(record: JsonRecord): LogRecord {
   if (value.attributes === undefined) throw new InputError('the record is neither a span nor a log record');
   return {
     at: placeOf(record),
-    traceId: w3cId(value.trace_id ?? value.traceId, TRACE_DIGITS),
+    traceId: traceId(value.trace_id ?? value.traceId),
     spanId: w3cId(flatSpanId(value), SPAN_DIGITS),
     eventName: asText(value.event_name ?? value.eventName),
     body: value.body,

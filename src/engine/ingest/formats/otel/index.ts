@@ -8,8 +8,9 @@ import {
   share,
 } from '../../format';
 import { eventName, productOf } from './agent-events';
-import { flatLog, flatSpan, flatSpanId, jaegerSpan, zipkinSpan } from './envelopes';
-import { OTLP_LOG_PATHS, OTLP_METRIC_PATHS, OTLP_SPAN_PATHS, otlpLog, otlpSpan } from './otlp';
+import { flatLog, flatSpan, flatSpanId, flatTraceId, jaegerSpan, zipkinSpan } from './envelopes';
+import { OTLP_LOG_PATHS, OTLP_METRIC_PATHS, OTLP_SPAN_PATHS, otlpLog, otlpSpan, otlpTraceId } from './otlp';
+import { traceId } from './span';
 import { Telemetry } from './telemetry';
 
 interface Envelope extends Pick<JsonFormat, 'id' | 'title' | 'foundAt' | 'containers'> {
@@ -21,6 +22,7 @@ function telemetryFormat({ recognises, read, ...info }: Envelope): JsonFormat {
   return {
     ...info,
     framing: 'json',
+    grouped: true,
     carries: ['prompt', 'decision', 'tool'],
     proves:
       "Which tools an agent ran, on which prompt and, where content is captured, with which arguments. Claude Code's and Codex's telemetry also says who allowed or refused each call.",
@@ -44,7 +46,8 @@ const otlp = telemetryFormat({
   containers: OTLP_PATHS,
   recognises: ({ path }) => OTLP_PATHS.includes(path),
   read(record, telemetry) {
-    if (OTLP_SPAN_PATHS.includes(record.path)) return telemetry.traces.add(otlpSpan(record));
+    if (OTLP_SPAN_PATHS.includes(record.path))
+      return telemetry.traces.add(otlpTraceId(record), () => otlpSpan(record));
     if (OTLP_LOG_PATHS.includes(record.path)) return telemetry.log(otlpLog(record));
     return OTLP_METRIC_PATHS.includes(record.path) ? 'a metric' : 'a batch with no spans or log records';
   },
@@ -56,7 +59,7 @@ const jaeger = telemetryFormat({
   foundAt: "“Download JSON” in Jaeger's interface, or its `/api/traces`.",
   containers: ['data.spans', 'spans'],
   recognises: ({ value }) => value.spanID !== undefined && value.operationName !== undefined,
-  read: (record, { traces }) => traces.add(jaegerSpan(record)),
+  read: (record, { traces }) => traces.add(traceId(record.value.traceID), () => jaegerSpan(record)),
 });
 
 const zipkin = telemetryFormat({
@@ -67,7 +70,7 @@ const zipkin = telemetryFormat({
     typeof value.traceId === 'string' &&
     typeof value.id === 'string' &&
     (isObject(value.localEndpoint) || (typeof value.timestamp === 'number' && isObject(value.tags))),
-  read: (record, { traces }) => traces.add(zipkinSpan(record)),
+  read: (record, { traces }) => traces.add(traceId(record.value.traceId), () => zipkinSpan(record)),
 });
 
 const isFlatSpan = ({ value }: JsonRecord): boolean =>
@@ -87,7 +90,9 @@ const flat = telemetryFormat({
   recognises: (record) =>
     record.value.attributes instanceof Object && (isFlatSpan(record) || isAgentLog(record)),
   read: (record, telemetry) =>
-    isFlatSpan(record) ? telemetry.traces.add(flatSpan(record)) : telemetry.log(flatLog(record)),
+    isFlatSpan(record)
+      ? telemetry.traces.add(traceId(flatTraceId(record.value)), () => flatSpan(record))
+      : telemetry.log(flatLog(record)),
 });
 
 export const otelFormats: readonly Format[] = [otlp, jaeger, zipkin, flat];

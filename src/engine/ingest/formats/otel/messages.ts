@@ -44,15 +44,20 @@ export function unflattened(attributes: JsonObject, prefix: string): JsonObject[
 const WRAPPERS = ['messages', 'contents', 'choices', 'generations', 'output', 'input', 'message', 'kwargs'];
 
 /** The messages in a request, a response or a list, in the shapes of the common model APIs and of LangChain. */
-function messagesIn(value: unknown, depth = 0): JsonObject[] {
-  if (depth > 8) return [];
-  if (Array.isArray(value)) return value.flatMap((item) => messagesIn(item, depth + 1));
-  if (!isObject(value)) return [];
-  if (value.role !== undefined) return [value];
-  if (value.lc && Array.isArray(value.id)) return [{ type: value.id.at(-1), ...asObject(value.kwargs) }];
-  if (asObject(value.content).parts) return [asObject(value.content)];
-  const key = WRAPPERS.find((name) => typeof value[name] === 'object' && value[name] !== null);
-  return key && value.call_id === undefined ? messagesIn(value[key], depth + 1) : [value];
+function messagesIn(value: unknown, found: JsonObject[] = [], depth = 0): JsonObject[] {
+  if (depth > 8) return found;
+  if (Array.isArray(value)) for (const item of value) messagesIn(item, found, depth + 1);
+  else if (!isObject(value)) return found;
+  else if (value.role !== undefined) found.push(value);
+  else if (value.lc && Array.isArray(value.id))
+    found.push({ type: value.id.at(-1), ...asObject(value.kwargs) });
+  else if (asObject(value.content).parts) found.push(asObject(value.content));
+  else {
+    const key = WRAPPERS.find((name) => typeof value[name] === 'object' && value[name] !== null);
+    if (key && value.call_id === undefined) messagesIn(value[key], found, depth + 1);
+    else found.push(value);
+  }
+  return found;
 }
 
 function partsOf(message: JsonObject): readonly unknown[] {
@@ -72,11 +77,13 @@ function resultsOf(message: JsonObject): [string, unknown][] {
     message.tool_call_id ?? (message.type === 'function_call_output' ? message.call_id : null),
   );
   if (id) return [[id, message.content ?? message.output]];
-  return partsOf(message).flatMap((item): [string, unknown][] => {
+  const results: [string, unknown][] = [];
+  for (const item of partsOf(message)) {
     const part = asObject(asObject(item).function_response ?? item);
     const id = asText(part.tool_use_id ?? ((part.response ?? part.result) === undefined ? null : part.id));
-    return id ? [[id, part.response ?? part.result ?? part.content]] : [];
-  });
+    if (id) results.push([id, part.response ?? part.result ?? part.content]);
+  }
+  return results;
 }
 
 /** Reads what was sent to a model or an agent. */

@@ -9,7 +9,7 @@ import {
   SPAN_DIGITS,
   type Span,
   spanStatus,
-  TRACE_DIGITS,
+  traceId,
   w3cId,
 } from './span';
 
@@ -69,13 +69,15 @@ function resourceOf({ parents }: JsonRecord): () => JsonObject {
 
 const count = (value: unknown): number => Number(value) || 0;
 
+export const otlpTraceId = ({ value }: JsonRecord): string | undefined =>
+  traceId(value.traceId ?? value.trace_id);
+
 /** Reads a record found under one of `OTLP_SPAN_PATHS`. */
 export function otlpSpan(record: JsonRecord): Span {
   const { value } = record;
   const status = asObject(value.status);
   return {
     at: placeOf(record),
-    traceId: w3cId(value.traceId ?? value.trace_id, TRACE_DIGITS),
     spanId: requiredSpanId(value.spanId ?? value.span_id),
     parentId: w3cId(value.parentSpanId ?? value.parent_span_id, SPAN_DIGITS),
     name: asText(value.name) ?? '',
@@ -105,7 +107,7 @@ export function otlpLog(record: JsonRecord): LogRecord {
   const { value } = record;
   return {
     at: placeOf(record),
-    traceId: w3cId(value.traceId ?? value.trace_id, TRACE_DIGITS),
+    traceId: otlpTraceId(record),
     spanId: w3cId(value.spanId ?? value.span_id, SPAN_DIGITS),
     eventName: asText(value.eventName ?? value.event_name),
     body: anyValue(value.body),

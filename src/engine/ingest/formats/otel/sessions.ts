@@ -2,10 +2,10 @@ import { ensure } from '../../../model/arrays';
 import type { Location } from '../../../model/source';
 import { counted, quote } from '../../../model/text';
 import type { CallFields } from '../../calls/describe';
-import type { Ignored, ImportedEvent, Output } from '../../format';
+import { type Ignored, type ImportedEvent, type Inherited, NOT_OWNED, type Output } from '../../format';
 import { type AgentEvent, agentEvent, type Product } from './agent-events';
 import { byTime, epoch, type LogRecord, stamp } from './span';
-import { eventOf, textOf } from './values';
+import { textOf } from './values';
 
 interface Session {
   readonly product: Product;
@@ -104,6 +104,7 @@ export class Sessions {
 
   add(log: LogRecord, product: Product): Ignored {
     const id = textOf(log.attributes, ['session.id', 'conversation.id']);
+    if (!this.out.owns(id)) return NOT_OWNED;
     const session = ensure(this.sessions, `${product} ${id}`, () => ({
       product,
       id,
@@ -153,16 +154,15 @@ export class Sessions {
       const decision = governing(exchange);
       const fields = (result ?? first).fields as CallFields;
       const prompt = first.promptId ? first : lastPrompt;
-      const tool: ImportedEvent = {
-        stage: 'tool',
+      const common: Inherited = {
         trace_id: result?.traceId ?? first.traceId,
         parent_id: prompt && link('prompt', prompt, prompt.promptId),
         link_basis: prompt && !first.promptId ? 'order' : undefined,
         session_id: id,
-        call_id: first.callId ?? result?.callId,
         principal: first.principal,
       };
-      const key = `${tool.call_id ?? ''}.${index}`;
+      const callId = first.callId ?? result?.callId;
+      const key = `${callId ?? ''}.${index}`;
       // The duration of a call includes the wait for its approval.
       let start = result?.start ?? result?.time;
       if (decision) {
@@ -174,38 +174,38 @@ export class Sessions {
             : undefined;
         this.out.emit(
           decision.at,
-          eventOf(tool, approvedIn(decision, result), {
+          {
             stage: 'decision',
+            inherits: [common, approvedIn(decision, result), decision.ruling ?? {}],
             component: `${product} permissions`,
             timestamp: epoch(decision === result ? start : decision.time),
             span_id,
             // An id that only one side has must not make a guessed pairing look stated.
             call_id: decision.callId,
             details: asked,
-            ...decision.ruling,
-          }),
+          },
           others.map(({ at }) => at),
         );
-        Object.assign(tool, { parent_id: span_id, link_basis: exchange.basis });
+        Object.assign(common, { parent_id: span_id, link_basis: exchange.basis });
         const isWithin = byTime(start, decision.time) < 0 && byTime(decision.time, result?.time) <= 0;
         if (!result || (decision !== result && isWithin)) start = decision.time;
       }
       const status = statusOf(result, decision);
-      this.out.emit(
-        (result ?? first).at,
-        eventOf(tool, fields, {
-          component: fields.server ?? `${product} tools`,
-          timestamp: epoch(start),
-          ended_at: stamp(result?.time),
-          span_id: `${link('tool', first)}:${key}`,
-          witness: 'client',
-          mode: exchange.mode,
-          status: status ?? 'incomplete',
-          unanswered: !status || undefined,
-          output: result?.text,
-          decision_expected: expectsDecisions || undefined,
-        }),
-      );
+      this.out.emit((result ?? first).at, {
+        stage: 'tool',
+        inherits: [common, fields],
+        call_id: callId,
+        component: fields.server ?? `${product} tools`,
+        timestamp: epoch(start),
+        ended_at: stamp(result?.time),
+        span_id: `${link('tool', first)}:${key}`,
+        witness: 'client',
+        mode: exchange.mode,
+        status: status ?? 'incomplete',
+        unanswered: !status || undefined,
+        output: result?.text,
+        decision_expected: expectsDecisions || undefined,
+      });
     }
   }
 

@@ -1,12 +1,11 @@
 import { asText, type JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import type { Location } from '../../../model/source';
-import { formatTime, type Instant, parseTime } from '../../../model/time';
+import { formatTime, type Instant, isEpochMs, parseTime } from '../../../model/time';
 
 /** What spans and log records share, whichever envelope held them. Ids are lower-case hex where they can be. */
 interface Signal {
   readonly at: Location;
-  readonly traceId?: string;
   readonly spanId?: string;
   readonly attributes: JsonObject;
   /** The attributes of the process that wrote it. Some envelopes give them after the record: ask when the file ends. */
@@ -35,16 +34,16 @@ export interface Span extends Signal {
 }
 
 export interface LogRecord extends Signal {
+  readonly traceId?: string;
   readonly eventName?: string;
   readonly body: unknown;
   readonly time?: Instant;
 }
 
-export const TRACE_DIGITS = 32;
+const TRACE_DIGITS = 32;
 export const SPAN_DIGITS = 16;
 
 const LAST_MS = Date.UTC(10000, 0, 1);
-const NANOSECONDS = /^\d{19}$/;
 const HEX = /^[\da-f]+$/i;
 const AS_SPELLED = /^0*[1-9a-f][\da-f]*$/;
 const BASE64 = /^(?:[\w+/-]{22}==|[\w+/-]{11}=)$/;
@@ -68,11 +67,17 @@ export function w3cId(value: unknown, digits: number): string | undefined {
   return /^0+$/.test(hex) ? undefined : hex.padStart(digits, '0');
 }
 
+let lastTrace: { spelled: unknown; id: string | undefined } = { spelled: undefined, id: undefined };
+
+/** The spans of a trace mostly stand together, so the last id is remembered. */
+export function traceId(spelled: unknown): string | undefined {
+  if (spelled !== lastTrace.spelled) lastTrace = { spelled, id: w3cId(spelled, TRACE_DIGITS) };
+  return lastTrace.id;
+}
+
 /** An RFC 3339 or epoch time. Zero stands for none. */
 export function instant(value: unknown): Instant | undefined {
   const text = asText(value);
-  // OTLP's usual time, which nearly every span has twice.
-  if (text && NANOSECONDS.test(text)) return { ms: Number(text.slice(0, 13)), ns: Number(text.slice(13)) };
   return text === undefined || text === '0' ? undefined : parseTime(text);
 }
 
@@ -103,7 +108,7 @@ export function shifted(time: Instant | undefined, ms: number): Instant | undefi
 
 /** A time for an event's `timestamp`, which takes whole milliseconds without parsing them. */
 export const epoch = (time: Instant | undefined): string | number | undefined =>
-  time?.ns === 0 && time.ms >= 1e11 && time.ms < 1e14 ? time.ms : stamp(time);
+  time?.ns === 0 && isEpochMs(time.ms) ? time.ms : stamp(time);
 
 export const stamp = (time: Instant | undefined): string | undefined => time && formatTime(time);
 

@@ -1,4 +1,4 @@
-import type { Ignored, Output } from '../../format';
+import { type Ignored, NOT_OWNED, type Output } from '../../format';
 import { eventName, productOf } from './agent-events';
 import { Sessions } from './sessions';
 import type { LogRecord } from './span';
@@ -20,6 +20,7 @@ export class Telemetry {
   log(log: LogRecord): Ignored {
     const product = productOf(log);
     if (product) return this.sessions.add(log, product);
+    if (!this.out.owns(log.traceId)) return NOT_OWNED;
     return this.traces.addMessage(eventName(log), log) ? undefined : 'a log record of no known agent';
   }
 

@@ -1,8 +1,7 @@
 import { ensure } from '../../../model/arrays';
 import { asText, isObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
-import { counted } from '../../../model/text';
-import type { Ignored, ImportedEvent, Output } from '../../format';
+import { type Ignored, type Inherited, NOT_OWNED, type Output } from '../../format';
 import { callEvent, serviceOf } from './call-events';
 import { type Call, groupCalls, mentionAt, pairProposals } from './calls';
 import { type Facts, factsOf, readExchange } from './dialects';
@@ -29,12 +28,21 @@ function isRepeat(a: Facts, b: Facts): boolean {
   return said(a) === said(b);
 }
 
+function nodeOf({ nodes }: Trace, spanId: string): SpanNode {
+  return ensure(nodes, spanId, (id) => ({ id, parentId: undefined, facts: undefined }));
+}
+
+function attach(trace: Trace, node: SpanNode, facts: Facts): void {
+  trace.hasAgent = true;
+  if (node.facts) node.facts.push(facts);
+  else node.facts = [facts];
+}
+
 const agentOf = ({ agent, facts }: Step): string => agent ?? serviceOf(facts) ?? 'agent';
 
 /** Gathers the spans of a file, and when it ends turns each trace into prompts, decisions and calls. */
 export class Traces {
   private readonly traces = new Map<string, Trace>();
-  private lossy = 0;
   private firstLoss: Location | undefined;
 
   constructor(
@@ -42,14 +50,18 @@ export class Traces {
     private readonly formatId: string,
   ) {}
 
-  add(span: Span): Ignored {
-    const node = this.node(span.traceId, span.spanId);
+  /** `read` is called only if the trace is this thread's. */
+  add(traceId: string | undefined, read: () => Span): Ignored {
+    if (!this.out.owns(traceId)) return NOT_OWNED;
+    const span = read();
+    const trace = this.trace(traceId);
+    const node = nodeOf(trace, span.spanId);
     node.parentId ??= span.parentId;
     const facts = factsOf(span);
     if (!facts) return 'a span of no agent, model or tool';
-    if (span.dropped > 0 && this.lossy++ === 0) this.firstLoss = span.at;
+    if (span.dropped > 0) this.firstLoss ??= span.at;
     if (node.facts && isRepeat(node.facts[node.facts.length - 1], facts)) return 'a repeat of a span';
-    this.attach(span.traceId, node, facts);
+    attach(trace, node, facts);
     return undefined;
   }
 
@@ -60,10 +72,11 @@ export class Traces {
     const attributes = { ...log.attributes, ...(isObject(body) ? body : { content: body }) };
     const { at, time: start, resource } = log;
     const facts = readExchange({ kind: 'model', at, start, resource }, {}, [{ name, attributes }]);
-    const node = this.node(log.traceId, log.spanId);
+    const trace = this.trace(log.traceId);
+    const node = nodeOf(trace, log.spanId);
     // The history is logged message by message, and only the last that the user wrote is the instruction.
     const earlier = node.facts?.find(({ kind, end }) => kind === 'model' && !end);
-    if (!earlier) this.attach(log.traceId, node, facts);
+    if (!earlier) attach(trace, node, facts);
     else if (facts.asked) Object.assign(earlier, facts);
     else earlier.proposals = facts.proposals ?? earlier.proposals;
     return true;
@@ -71,6 +84,7 @@ export class Traces {
 
   /** Takes what a platform records of a trace as a whole. */
   describe(traceId: string | undefined, whole: Facts): void {
+    if (!this.out.owns(traceId)) return;
     const trace = this.trace(traceId);
     trace.whole = whole;
     trace.hasAgent ||= whole.asked !== undefined;
@@ -84,8 +98,9 @@ export class Traces {
       hasAgent ||= trace.hasAgent;
       this.traces.delete(id);
     }
-    if (this.lossy > 0) {
-      const sentence = `The exporter dropped attributes, events or links from ${counted(this.lossy, 'agent span')}, so arguments or results may be missing.`;
+    if (this.firstLoss) {
+      const sentence =
+        'The exporter dropped attributes, events or links from this agent span, and perhaps from later ones, so arguments or results may be missing.';
       this.out.notice({ sentence, at: this.firstLoss });
     }
     return hasAgent;
@@ -93,16 +108,6 @@ export class Traces {
 
   private trace(id = ''): Trace {
     return ensure(this.traces, id, () => ({ nodes: new Map(), hasAgent: false }));
-  }
-
-  private node(traceId: string | undefined, spanId: string): SpanNode {
-    return ensure(this.trace(traceId).nodes, spanId, (id) => ({ id, parentId: undefined, facts: undefined }));
-  }
-
-  private attach(traceId: string | undefined, node: SpanNode, facts: Facts): void {
-    this.trace(traceId).hasAgent = true;
-    if (node.facts) node.facts.push(facts);
-    else node.facts = [facts];
   }
 
   private emit(traceId: string, { nodes, whole }: Trace): void {
@@ -129,17 +134,16 @@ export class Traces {
         session_id: step.session,
         principal: step.principal,
         origin,
-        ...(isMasked(asked) ? { withheld: ['text'] } : { text: asked }),
+        text: isMasked(asked) ? undefined : asked,
+        withheld: isMasked(asked) ? ['text'] : undefined,
       });
     }
     for (const call of calls) {
       const { step, gate, callId } = call;
       const { prompt, basis } = prompts.behind(call);
-      const common: ImportedEvent = {
-        stage: 'tool',
+      const common: Inherited = {
         component: `${agentOf(step)} tools`,
         trace_id,
-        span_id: link(call.key),
         parent_id: link(prompt?.key),
         link_basis: basis,
         session_id: step.session,
@@ -150,9 +154,8 @@ export class Traces {
         const span_id = link(`${call.key}-decision`);
         // The gate's span does not repeat what it was shown, so only the tool's name is on record.
         this.out.emit(gate.at, {
-          ...common,
-          ...gate.ruling,
           stage: 'decision',
+          inherits: [common, gate.ruling],
           component: `${agentOf(step)} permissions`,
           timestamp: epoch(gate.end ?? gate.start),
           span_id,
@@ -162,6 +165,7 @@ export class Traces {
         Object.assign(common, { parent_id: span_id, link_basis: undefined });
       }
       const { at, event, related } = callEvent(call, common, {
+        span_id: link(call.key),
         remote: remotes.get(call),
         result: results.get(call),
       });
@@ -177,7 +181,9 @@ function soleBy(calls: readonly Call[], keyOf: (call: Call) => string | undefine
     const key = keyOf(call);
     if (key) byKey.set(key, byKey.has(key) ? undefined : call);
   }
-  return [...byKey].flatMap(([key, call]): [Call, string][] => (call ? [[call, key]] : []));
+  const sole: [Call, string][] = [];
+  for (const [key, call] of byKey) if (call) sole.push([call, key]);
+  return sole;
 }
 
 /** What later model spans were told of each call. An id that several calls use names none of them. */

@@ -2,7 +2,6 @@ import { asText, canonicalJson, isObject, type JsonObject, tryParseJson } from '
 import { LIMITS } from '../../../model/limits';
 import { clip } from '../../../model/text';
 import { type CallFields, describeCall } from '../../calls/describe';
-import type { ImportedEvent } from '../../format';
 
 const MASK = /(?:<|\[|__)redacted(?:>|\]|__)|<not specified>/i;
 const WHOLLY_MASKED = new RegExp(`^(?:${MASK.source})$`, 'i');
@@ -44,15 +43,6 @@ export function excerpt(value: unknown): string | undefined {
 
 export function withholding(fields: CallFields, ...names: string[]): CallFields {
   return Object.assign({}, fields, { withheld: [...new Set([...(fields.withheld ?? []), ...names])] });
-}
-
-/** An event about a call. V8 takes several times as long over a literal that spreads objects and then adds to them. */
-export function eventOf(
-  common: ImportedEvent,
-  fields: CallFields,
-  own: Partial<ImportedEvent>,
-): ImportedEvent {
-  return Object.assign({}, common, fields, own);
 }
 
 /** A call of which the log has only some arguments, such as its command: the target compares, the digest is unknown. */

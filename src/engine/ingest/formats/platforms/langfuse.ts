@@ -1,9 +1,9 @@
-import { asObject, asText, type JsonObject } from '../../../model/json';
+import { asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { type Ignored, type JsonFormat, type JsonReader, type JsonRecord, share } from '../../format';
 import { readExchange } from '../otel/dialects';
 import { serviceNamed } from '../otel/envelopes';
-import { placeOf, requiredSpanId, SPAN_DIGITS, type Span, TRACE_DIGITS, w3cId } from '../otel/span';
+import { placeOf, requiredSpanId, SPAN_DIGITS, type Span, traceId, w3cId } from '../otel/span';
 import { Telemetry } from '../otel/telemetry';
 import { decoded } from '../otel/values';
 import { utcTime } from './time';
@@ -26,11 +26,17 @@ function observationSpan(record: JsonRecord): Span {
     value.type === 'SPAN' &&
     metadata.langgraph_node === 'tools' &&
     !/^(?:tools|_write|Channel|Runnable|Branch)|_condition$/.test(name);
-  const original = asObject(decoded(metadata.attributes));
+  const original = decoded(metadata.attributes);
   const result = isGraphTool || value.type === 'TOOL' ? asObject(decoded(value.output)) : undefined;
+  const attributes = isObject(original) ? original : {};
+  attributes['langfuse.observation.type'] ??= isGraphTool ? 'TOOL' : value.type;
+  attributes['langfuse.user.id'] ??= value.userId;
+  attributes['langfuse.session.id'] ??= value.sessionId;
+  attributes['tool_call.id'] ??= result?.tool_call_id;
+  attributes['input.value'] = value.input ?? attributes['input.value'];
+  attributes['output.value'] = value.output ?? attributes['output.value'];
   return {
     at: placeOf(record),
-    traceId: w3cId(traceIdOf(value), TRACE_DIGITS),
     spanId: requiredSpanId(value.id),
     parentId: w3cId(value.parentObservationId ?? value.parent_observation_id, SPAN_DIGITS),
     name,
@@ -39,15 +45,7 @@ function observationSpan(record: JsonRecord): Span {
     end: utcTime(value.endTime ?? value.end_time),
     status: value.level === 'ERROR' || result?.status === 'error' ? 'error' : undefined,
     statusMessage: asText(value.statusMessage ?? value.status_message),
-    attributes: {
-      'langfuse.observation.type': isGraphTool ? 'TOOL' : value.type,
-      'langfuse.user.id': value.userId,
-      'langfuse.session.id': value.sessionId,
-      'tool_call.id': result?.tool_call_id,
-      ...original,
-      'input.value': value.input ?? original['input.value'],
-      'output.value': value.output ?? original['output.value'],
-    },
+    attributes,
     events: [],
     resource: serviceNamed(asObject(metadata.resourceAttributes)['service.name']),
     dropped: 0,
@@ -63,6 +61,7 @@ export const langfuse: JsonFormat = {
   cannotProve:
     'Any approval or effect. Tool observations seldom have a call id, so their proposal is inferred.',
   framing: 'json',
+  grouped: true,
   containers: ['trace', 'observations', 'data'],
   detect: (records) => share(records, isObservation),
   open(out): JsonReader {
@@ -77,7 +76,7 @@ export const langfuse: JsonFormat = {
       );
       const facts = { kind: 'model', at, start, resource, session, principal } as const;
       const whole = readExchange({ ...facts }, { 'input.value': trace.input }, []);
-      telemetry.traces.describe(w3cId(trace.id, TRACE_DIGITS), whole);
+      telemetry.traces.describe(traceId(trace.id), whole);
     };
     return {
       read(record): Ignored {
@@ -87,7 +86,7 @@ export const langfuse: JsonFormat = {
         }
         const wrapper = record.path === 'observations' ? record.parents[0] : undefined;
         if (wrapper && !wrappers.has(wrapper)) wrappers.set(wrapper, placeOf(record));
-        return telemetry.traces.add(observationSpan(record));
+        return telemetry.traces.add(traceId(traceIdOf(record.value)), () => observationSpan(record));
       },
       finish(): void {
         for (const [wrapper, at] of wrappers) if (wrapper.id) describe(wrapper, at);

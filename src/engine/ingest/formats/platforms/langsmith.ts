@@ -8,6 +8,9 @@ import { Telemetry } from '../otel/telemetry';
 import { decoded } from '../otel/values';
 import { utcTime } from './time';
 
+const traceOf = (run: JsonObject): string | undefined =>
+  asText(run.trace_id) ?? /^\w+Z([\w-]+)/.exec(asText(run.dotted_order) ?? '')?.[1];
+
 function runSpan(run: JsonObject, at: Location): Span {
   const extra = asObject(run.extra);
   const metadata = asObject(extra.metadata);
@@ -18,7 +21,6 @@ function runSpan(run: JsonObject, at: Location): Span {
   const parentId = asText(run.parent_run_id);
   return {
     at,
-    traceId: asText(run.trace_id) ?? /^\w+Z([\w-]+)/.exec(asText(run.dotted_order) ?? '')?.[1],
     spanId: String(run.id),
     parentId,
     name: asText(run.name) ?? '',
@@ -58,6 +60,7 @@ export const langsmith: JsonFormat = {
   proves: 'Which tools an agent ran, with which arguments and on which prompt, and what the model proposed.',
   cannotProve: 'Any approval or effect. Its ids are not W3C ids, so only a call id joins it to other logs.',
   framing: 'json',
+  grouped: true,
   containers: ['post', 'patch', 'runs'],
   detect: (records) =>
     share(
@@ -86,10 +89,10 @@ export const langsmith: JsonFormat = {
           return undefined;
         }
         halves.delete(value.id);
-        return telemetry.traces.add(runSpan(run, at));
+        return telemetry.traces.add(traceOf(run), () => runSpan(run, at));
       },
       finish(): void {
-        for (const { run, at } of halves.values()) telemetry.traces.add(runSpan(run, at));
+        for (const { run, at } of halves.values()) telemetry.traces.add(traceOf(run), () => runSpan(run, at));
         telemetry.finish();
       },
     };

@@ -27,6 +27,7 @@ export function emitRun(
     },
     receipt: (at, value) => out.receipt(at, value),
     checkedReceipt: (at, event) => out.checkedReceipt(at, event),
+    owns: (group) => out.owns(group),
     notice(notice): void {
       // The others count messages that the trace does not hold.
       if (notice.rule) out.notice(notice);

@@ -4,13 +4,14 @@ import {
   type Ignored,
   type JsonFormat,
   type JsonReader,
+  NOT_OWNED,
   share,
   type TextFormat,
   type TextReader,
   type TextRecord,
 } from '../../../format';
 import { byName } from '../request';
-import { cellsOf } from './csv';
+import { cellsPattern, unquoted } from './csv';
 import { type Message, Sessions } from './sessions';
 
 const LEVEL =
@@ -21,6 +22,7 @@ const SESSION_ID = /^[0-9a-f]+\.[0-9a-f]+$/;
 
 const INFO = {
   carries: ['effect'],
+  grouped: true,
   proves: 'Which statements the server ran, and which failed or were rolled back.',
   cannotProve:
     'How many rows changed, who is behind a pooled connection, or what a function did. A rollback is seen only if transaction statements are logged.',
@@ -95,12 +97,28 @@ function readWhole(sessions: Sessions, message: Message, detail?: string, statem
   return ignored;
 }
 
-function csvCells(text: string): string[] {
+/** The places of a CSV log's columns, from 1. Versions before 9.0 end at `location`. */
+const COLUMN = {
+  time: 1,
+  user: 2,
+  database: 3,
+  session: 6,
+  level: 12,
+  message: 14,
+  detail: 15,
+  statement: 20,
+  location: 22,
+  application: 23,
+} as const;
+const csvRecord = cellsPattern(COLUMN.application);
+
+function csvCells(text: string): readonly (string | undefined)[] {
   const delimiter = CSV_START.exec(text)?.[1];
-  return delimiter ? cellsOf(text, delimiter) : [];
+  return (delimiter && csvRecord(delimiter).exec(text)) || [];
 }
 
-const isCsvRecord = (cells: readonly string[]): boolean => cells.length >= 14 && SESSION_ID.test(cells[5]);
+const isCsvRecord = (cells: readonly (string | undefined)[]): boolean =>
+  cells[COLUMN.message] !== undefined && SESSION_ID.test(unquoted(cells[COLUMN.session]));
 
 export const postgresCsv: TextFormat = {
   id: 'postgresql-csv',
@@ -122,23 +140,29 @@ export const postgresCsv: TextFormat = {
       },
       read({ text, line, offset, length }): Ignored {
         const cells = csvCells(text);
-        if (!isCsvRecord(cells) || cells.length < 22) {
+        if (!isCsvRecord(cells) || cells[COLUMN.location] === undefined) {
           if (/^(?:"?log_time\b|sep=.$|[,;\t"]*$)/i.test(text)) return 'a header or an empty row';
           throw new InputError('the record lacks the time or the columns of a PostgreSQL CSV log');
         }
-        const time = TIME.exec(cells[0]);
+        if (!out.owns(unquoted(cells[COLUMN.session]))) return NOT_OWNED;
+        const time = TIME.exec(unquoted(cells[COLUMN.time]));
         const message: Message = {
           at: { line, offset, length },
-          time: time?.[1] ?? cells[0],
+          time: time?.[1] ?? unquoted(cells[COLUMN.time]),
           zone: time?.[2],
-          session: cells[5],
-          user: known(cells[1]),
-          database: known(cells[2]),
-          application: known(cells[22]),
-          level: cells[11],
-          text: cells[13],
+          session: unquoted(cells[COLUMN.session]),
+          user: known(unquoted(cells[COLUMN.user])),
+          database: known(unquoted(cells[COLUMN.database])),
+          application: known(unquoted(cells[COLUMN.application])),
+          level: unquoted(cells[COLUMN.level]),
+          text: unquoted(cells[COLUMN.message]),
         };
-        return readWhole(sessions, message, cells[14], cells[19]);
+        return readWhole(
+          sessions,
+          message,
+          unquoted(cells[COLUMN.detail]),
+          unquoted(cells[COLUMN.statement]),
+        );
       },
       finish: () => sessions.finish(),
     };

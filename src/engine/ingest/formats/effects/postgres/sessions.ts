@@ -2,9 +2,9 @@ import { InputError } from '../../../../model/limits';
 import type { Location } from '../../../../model/source';
 import { formatTime } from '../../../../model/time';
 import { zonedTime } from '../../../../model/zone';
-import type { Ignored, ImportedEvent, Output } from '../../../format';
+import { type Ignored, type ImportedEvent, NOT_OWNED, type Output } from '../../../format';
 import { fingerprint, takeIds } from '../request';
-import { cellsOf } from './csv';
+import { cellsPattern, unquoted } from './csv';
 import { readStatement, type Statement, withoutSecrets } from './sql';
 
 /** One message of the server, whichever of its log formats it came in. */
@@ -46,6 +46,7 @@ interface Session {
 }
 
 const RUN = /^(duration: [\d.]+ ms +)?(?:statement|execute (?!fetch from )[^:]*): /;
+const AUDIT_ENTRY = cellsPattern(9)(',');
 const UNKNOWN_PARAMETERS = /^(?:<not logged>|<none>|)$/;
 
 function undo(runs: readonly Run[], result: 'refused' | 'unknown', why: string): void {
@@ -66,6 +67,7 @@ export class Sessions {
   ) {}
 
   read(message: Message): Ignored {
+    if (!this.out.owns(message.session)) return NOT_OWNED;
     const { level, text } = message;
     let session = this.sessions.get(message.session);
     if (!session) {
@@ -150,12 +152,21 @@ export class Sessions {
   }
 
   private audited(session: Session, message: Message): void {
-    const [, id, subId, kind, command, , object, sql, parameters = ''] = cellsOf(message.text);
+    const {
+      2: id,
+      3: subId,
+      4: kind,
+      5: command,
+      7: name,
+      8: sql,
+      9: bound,
+    } = AUDIT_ENTRY.exec(message.text) ?? [];
     if (sql === undefined) throw new InputError('the pgaudit entry has fewer than eight fields');
+    const [object, parameters] = [unquoted(name), unquoted(bound)];
     const auditId = `${id} ${subId}`;
     const last = session.runs.at(-1);
     // With `pgaudit.log_statement_once`, only a statement's first entry has its text.
-    const text = last?.auditId === auditId ? last.sql : sql;
+    const text = last?.auditId === auditId ? last.sql : unquoted(sql);
     const { event } = this.ran(session, message, text, AUDITED, auditId);
     if (!UNKNOWN_PARAMETERS.test(parameters)) bind(event, parameters);
     const writes = kind === 'WRITE' || kind === 'DDL' || kind === 'ROLE';

@@ -91,8 +91,14 @@ export function attemptReader(table: EventTable): (chain: ChainView, tool: numbe
 /** Every record behind a chain, the other witnesses included. */
 export function recordsOf({ prompt, decision, tools, effects }: ChainView, folding: Folding): number[] {
   const records: number[] = [];
-  for (const rows of [[prompt, decision], tools, effects]) {
-    for (const row of rows) if (row !== NONE) records.push(row, ...folding.behind(row, WITNESS));
-  }
+  const add = (row: number): void => {
+    if (row === NONE) return;
+    records.push(row);
+    for (const witness of folding.behind(row, WITNESS)) records.push(witness);
+  };
+  add(prompt);
+  add(decision);
+  tools.forEach(add);
+  effects.forEach(add);
   return records;
 }

@@ -1,7 +1,16 @@
 import { ANSWERS, NONE, STAGES, type Stage, VERDICTS } from '../model/words';
 import { ChainViewer, recordsOf } from './chain-view';
 import { FAULT_BIT, type FaultSink, faultFinder } from './faults';
-import type { ChainView, Check, Explain, Rule, RuleContext, Run, Say } from './rule';
+import {
+  type ChainView,
+  type Check,
+  type Explain,
+  type Rule,
+  type RuleContext,
+  type Run,
+  type Say,
+  SILENT,
+} from './rule';
 
 const HOLDS = ANSWERS.indexOf('holds');
 export const CANNOT_TELL = ANSWERS.indexOf('cannot_tell');
@@ -9,6 +18,8 @@ export const VIOLATED = ANSWERS.indexOf('violated');
 /** An entry of `answers` is an index into `ANSWERS`, plus `LEAD` if the rule raised one. */
 export const ANSWER_BITS = 3;
 export const LEAD = 4;
+
+const VERDICT = Object.fromEntries(VERDICTS.map((verdict, index) => [verdict, index]));
 
 export const STAGE_BIT = Object.fromEntries(STAGES.map((stage, index) => [stage, 1 << index])) as Record<
   Stage,
@@ -118,7 +129,7 @@ export class Judgement {
       const check = rule.prepare(context);
       if (!check) continue;
       const answers = new Uint8Array(chains.count);
-      this.checks.push({ rule, check, answers });
+      if (check !== SILENT) this.checks.push({ rule, check, answers });
       this.answers.set(rule.id, answers);
     }
     let faults = 0;
@@ -185,7 +196,7 @@ export class Judgement {
     const flags =
       this.linkFlags(whole, missing) | (all & LEAD ? HAS_LEAD : 0) | (firm === whole ? 0 : HAS_INFERRED_LINK);
     const isOpen = isUnsure || missing !== 0 || (flags & (HAS_INFERRED_LINK | IN_DOUBT)) !== 0;
-    this.verdicts[index] = VERDICTS.indexOf(voice.stages ? 'violated' : isOpen ? 'unverifiable' : 'verified');
+    this.verdicts[index] = voice.stages ? VERDICT.violated : isOpen ? VERDICT.unverifiable : VERDICT.verified;
     this.violatedAt[index] = voice.stages;
     this.missing[index] = missing;
     this.flags[index] = flags;

@@ -33,18 +33,21 @@ export function observedRule(info: RuleInfo, { needsRun = false } = {}): Rule {
       const byRow = observationsByRule(table).get(info.id);
       if (!byRow) return undefined;
       // Two copies of one record are one event, yet only one of them may have a broken signature.
-      const copies = new Map<number, Map<number, number>>();
+      const copies = new Map<number, number[]>();
       const column = table.column('observations');
-      for (const row of byRow.keys())
-        ensure(
-          ensure(copies, folding.sameAs(row), () => new Map()),
-          column[row],
-          () => row,
-        );
+      const seen = new Set<string>();
+      for (const row of byRow.keys()) {
+        const event = folding.sameAs(row);
+        const isKnown =
+          row !== event &&
+          (column[row] === column[event] || seen.size === seen.add(`${event} ${column[row]}`).size);
+        if (!isKnown) ensure(copies, event, () => []).push(row);
+      }
       return (chain, say) => {
-        for (const row of recordsOf(chain, folding).flatMap((record) => [
-          ...(copies.get(record)?.values() ?? []),
-        ])) {
+        const rows: number[] = [];
+        for (const record of recordsOf(chain, folding))
+          for (const row of copies.get(record) ?? []) rows.push(row);
+        for (const row of rows) {
           for (const { answer, sentence, field, expected, actual } of byRow.get(row) ?? []) {
             const explain = (): Claim => ({
               sentence: visible(sentence),

@@ -36,6 +36,9 @@ export interface Rule extends RuleInfo {
 
 export type Check = (chain: ChainView, say: Say) => void;
 
+/** The check of a rule that has looked through the evidence already, and has nothing to say of any chain. */
+export const SILENT: Check = () => {};
+
 /** What the analyst's rules file may set. */
 export interface Settings {
   /** In place of `user_input` and `system`. */

@@ -14,11 +14,11 @@ import { type Unpacked, unpack } from './unpack';
 
 interface Part {
   readonly source: Source;
-  readonly parts: readonly Rows[];
+  readonly rows: Rows;
 }
 
 function assemble(strings: Dictionary, files: readonly Part[]): EventTable {
-  const firstId = ({ parts }: Part): number => parts[0]?.columns.event_id?.[0] ?? 0;
+  const firstId = ({ rows }: Part): number => rows.columns.event_id?.[0] ?? 0;
   const sorted = files.toSorted(
     (a, b) =>
       compareText(a.source.name, b.source.name) ||
@@ -26,11 +26,11 @@ function assemble(strings: Dictionary, files: readonly Part[]): EventTable {
       strings.compare(firstId(a), firstId(b)),
   );
   const starts = new Int32Array(sorted.length + 1);
-  sorted.forEach(({ parts }, index) => {
-    starts[index + 1] = parts.reduce((sum, part) => sum + part.size, starts[index]);
+  sorted.forEach(({ rows }, index) => {
+    starts[index + 1] = starts[index] + rows.size;
   });
   const sources = sorted.map(({ source }) => source);
-  return new EventTable(strings, concatRows(sorted.flatMap(({ parts }) => parts)), sources, starts);
+  return new EventTable(strings, concatRows(sorted.map(({ rows }) => rows)), sources, starts);
 }
 
 /** A table of contract events that are already in memory. Each stands on a line of its own. */
@@ -48,7 +48,7 @@ export function tableOf(events: readonly object[], name = 'events'): EventTable 
     tally: { ...out.tally, events: builder.size },
     lineEnds: events.length,
   });
-  return assemble(strings, [{ source, parts: merger.parts }]);
+  return assemble(strings, [{ source, rows: merger.rows() }]);
 }
 
 /** The files of a case and the events read from them. A change that fails or is cancelled changes nothing. */
@@ -147,7 +147,7 @@ export class Evidence {
     return sources.flatMap((source, index) =>
       sourceIds.has(source.id)
         ? []
-        : [{ source, parts: [sliceRows(rows, sourceStarts[index], sourceStarts[index + 1])] }],
+        : [{ source, rows: sliceRows(rows, sourceStarts[index], sourceStarts[index + 1]) }],
     );
   }
 }

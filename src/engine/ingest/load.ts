@@ -30,7 +30,7 @@ export interface LoadControl {
 export interface LoadedFile {
   readonly file: Unpacked;
   readonly source: Source;
-  readonly parts: readonly Rows[];
+  readonly rows: Rows;
 }
 
 interface Task {
@@ -67,13 +67,15 @@ export async function loadFiles(
   const stop = (): void => parsers.stop();
   signal?.addEventListener('abort', stop);
   try {
-    const loaded: LoadedFile[] = [];
+    const opened: (Omit<LoadedFile, 'rows'> & { merger: SourceMerger })[] = [];
+    const loaded = (): LoadedFile[] =>
+      opened.map(({ file, source, merger }) => ({ file, source, rows: merger.rows() }));
     const tasks: Task[] = [];
     for (const { file, id } of files) {
       const { name, original, error } = file;
       const source: Source = { id, name, size: original.size, format: 'unknown', error, ...emptyTally() };
       const merger = new SourceMerger(strings, source);
-      loaded.push({ file, source, parts: merger.parts });
+      opened.push({ file, source, merger });
       try {
         const content = host.open(file.content);
         const format = await detectFormat(content, formats);
@@ -94,7 +96,7 @@ export async function loadFiles(
     if (cut) {
       const jobs = tasks.map(({ job }) => job);
       for (const [index, kept] of (await sift(cut, jobs, parsers)).entries()) take(tasks[index], kept);
-      return loaded;
+      return loaded();
     }
 
     // Results are merged in the order of the tasks, whichever thread finishes first.
@@ -124,14 +126,14 @@ export async function loadFiles(
         results[index] = result;
         for (let next = results[merged]; next; next = results[merged]) {
           results[merged] = undefined;
-          merge(tasks[merged++], next, strings);
+          merge(tasks[merged++], next);
         }
         progress.events += result.batch.size;
         report(job.end - job.start);
       }
     };
     await Promise.all(Array.from({ length: parsers.capacity }, work));
-    return loaded;
+    return loaded();
   } catch (error) {
     signal?.throwIfAborted();
     throw error;
@@ -146,13 +148,11 @@ function take({ job, merger }: Task, result: JobResult): void {
   else merger.add(result);
 }
 
-/** A file's first slice also sizes the dictionary for the others. */
-function merge(task: Task, result: JobResult, strings: Dictionary): void {
-  const { job } = task;
+/** A file's first slice also tells how much room the others need. */
+function merge(task: Task, result: JobResult): void {
+  const { job, merger } = task;
   take(task, result);
-  const { strings: packed, offset } = result.batch;
   // A slice runs on past its end where no record starts there.
-  const others = Math.round(job.handle.size / Math.max(job.end, offset.at(-1) ?? 0)) - 1;
-  if (job.start === 0 && others > 0)
-    strings.reserve(packed.hashes.length * others, packed.pool.length * others);
+  const slices = Math.round(job.handle.size / Math.max(job.end, result.batch.offset.at(-1) ?? 0));
+  if (job.start === 0 && slices > 1) merger.expect(result.batch, slices);
 }

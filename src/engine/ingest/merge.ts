@@ -1,15 +1,22 @@
 import { grown } from '../model/arrays';
 import type { Dictionary } from '../model/dictionary';
 import { LIMITS } from '../model/limits';
-import type { Rows } from '../model/rows';
+import { RowJoiner, type Rows } from '../model/rows';
 import type { Source, Tally } from '../model/source';
 import { type Batch, DERIVED } from './batch';
 import type { JobResult } from './job';
 import { joinRemarks } from './shards';
 
+const HEADROOM = 1.25;
+const MOST_EXPECTED_ROWS = 1 << 24;
+
+function recode(column: Int32Array, codes: Int32Array): void {
+  for (let row = 0; row < column.length; row++) column[row] = codes[column[row]];
+}
+
 /** Joins the slices or the shards of one file, in order: into the case's dictionary, line numbers and counts. */
 export class SourceMerger {
-  readonly parts: Rows[] = [];
+  private readonly joiner = new RowJoiner();
   private readonly shards: Tally[] = [];
   private lines = 0;
   /** The dictionary's size when the file's first slice came. */
@@ -45,20 +52,28 @@ export class SourceMerger {
     Object.assign(this.source, joinRemarks(this.shards));
   }
 
+  /** Makes room for a file of this many times its first slice. */
+  expect({ size, strings }: Batch, times: number): void {
+    this.strings.reserve(strings.hashes.length * (times - 1), strings.pool.length * (times - 1));
+    this.joiner.reserve(Math.min(Math.ceil(size * times * HEADROOM), MOST_EXPECTED_ROWS));
+  }
+
+  rows(): Rows {
+    return this.joiner.finish();
+  }
+
   private addEvents({ batch, tally, error }: JobResult): void {
     const { source, lines } = this;
     const { strings: packed, derived: _derived, ...rows } = batch;
     this.firstCode ||= this.strings.size;
     if (!this.strings.adopt(packed)) {
       const codes = this.strings.merge(packed);
-      for (const column of Object.values(rows.columns)) {
-        for (let row = 0; row < column.length; row++) column[row] = codes[column[row]];
-      }
+      for (const column of Object.values(rows.columns)) recode(column, codes);
     }
     for (let row = 0; row < rows.size; row++) rows.line[row] += lines;
     for (let at = 1; at < rows.related.length; at += 4) rows.related[at] += lines;
     this.numberOccurrences(batch);
-    this.parts.push(rows);
+    if (rows.size > 0) this.joiner.add(rows);
 
     for (const count of ['records', 'used', 'rejected', 'events'] as const) source[count] += tally[count];
     for (const [reason, count] of Object.entries(tally.ignored)) {

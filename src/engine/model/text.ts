@@ -50,3 +50,8 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** "a, b and c". `Intl.ListFormat` would add 20 ms to every start. */
+export function inWords(items: readonly string[], joiner: 'and' | 'or' = 'and'): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${joiner} ${items.at(-1)}`;
+}

@@ -1,10 +1,10 @@
 import { ensure } from '../model/arrays';
 import type { Basis } from '../model/bases';
 import { DECISION, EFFECT, NONE, PROMPT, TOOL, WORD } from '../model/words';
+import { callKeys } from './call-keys';
 import { PRIMARY, REPEAT, WITNESS } from './folding';
 import type { Linking, Links } from './links';
 import type { Scene } from './scene';
-import { callKey } from './witnesses';
 
 const MANY = -2;
 
@@ -115,7 +115,7 @@ function uniqueBy<K>(rows: Int32Array, keyOf: (row: number) => K | undefined): M
 }
 
 function linkByCall({ table, decisions, tools }: Scene, { cause }: Linking): void {
-  const keyOf = (row: number): string | undefined => callKey(table, row);
+  const keyOf = callKeys(table, decisions);
   const decisionOf = uniqueBy(decisions, keyOf);
   if (decisionOf.size === 0) return;
   for (const [key, tool] of uniqueBy(tools, keyOf)) {

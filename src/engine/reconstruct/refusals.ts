@@ -1,8 +1,8 @@
 import type { EventTable } from '../model/table';
 import { WORD } from '../model/words';
+import { type CallKey, callKeys } from './call-keys';
 import { type Folding, WITNESS } from './folding';
 import type { Cast } from './scene';
-import { callKey } from './witnesses';
 
 /**
  * A span or a proxy's log often has the gate inside it, so its error may be only the refusal that another log records.
@@ -17,14 +17,15 @@ export function doubtRefusedCalls(
   const [outcome, format, status] = (['outcome', 'source_format', 'status'] as const).map((name) =>
     table.column(name),
   );
-  const denials = new Map<string | undefined, number>();
-  for (const row of decisions) if (outcome[row] === WORD.deny) denials.set(callKey(table, row), row);
+  const keyOf = callKeys(table, decisions);
+  const denials = new Map<CallKey, number>();
+  for (const row of decisions) if (outcome[row] === WORD.deny) denials.set(keyOf(row), row);
   denials.delete(undefined);
   if (denials.size === 0) return table;
 
   let unanswered: Int32Array | undefined;
   for (const tool of tools) {
-    const denial = status[tool] === WORD.failed ? denials.get(callKey(table, tool)) : undefined;
+    const denial = status[tool] === WORD.failed ? denials.get(keyOf(tool)) : undefined;
     if (denial === undefined) continue;
     const isOnlooker = (row: number): boolean => format[row] !== 0 && format[row] !== format[denial];
     if (![tool, ...folding.behind(tool, WITNESS)].every(isOnlooker)) continue;

@@ -1,7 +1,6 @@
+import { inWords } from '../model/text';
 import { PROFILE_INFO } from '../profiles/info';
 import type { ChainDetail } from './chain';
-
-const either = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 
 /** Why a chain has its verdict, in one or two plain sentences. */
 export function verdictSentence({
@@ -22,7 +21,7 @@ export function verdictSentence({
   const refusal = blocked ? 'The call was refused and did not run. ' : '';
   const neither = 'That is neither a pass nor an accusation.';
   if (missing.length > 0)
-    return `${refusal}There is no ${either.format(missing)} receipt, so this action cannot be confirmed. ${neither}`;
+    return `${refusal}There is no ${inWords(missing, 'or')} receipt, so this action cannot be confirmed. ${neither}`;
   if (!visibleFields.includes('operation')) {
     return `${PROFILE_INFO[profile].label} does not see the values that were approved and used, so it cannot confirm this action.`;
   }

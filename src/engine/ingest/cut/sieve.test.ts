@@ -30,7 +30,7 @@ async function cut(events, wanted, step = 700) {
   const source = emptyTally();
   const merger = new SourceMerger(new Dictionary(), source);
   for (const result of await sift(wanted, jobs, { ...parsers, capacity: 2, run })) merger.add(result);
-  const kept = merger.parts.flatMap(({ line }) => [...line]).map((line) => events[line - 1]);
+  const kept = [...merger.rows().line].map((line) => events[line - 1]);
   return { kept, ids: kept.map(({ event_id }) => event_id), source, rereads: reads - jobs.length };
 }
 

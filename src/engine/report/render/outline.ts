@@ -1,6 +1,6 @@
 import { FAULT_INFO } from '../../checks/fault-info';
 import { EXTRA_NAMES, EXTRAS, type Extra } from '../../model/extras';
-import { counted, formatCount } from '../../model/text';
+import { counted, formatCount, inWords } from '../../model/text';
 import { formatDuration } from '../../model/time';
 import { STAGES } from '../../model/words';
 import { PROFILE_INFO } from '../../profiles/info';
@@ -17,8 +17,6 @@ import {
   signature,
   verdictTag,
 } from './entries';
-
-const all = new Intl.ListFormat('en-GB');
 
 function overview({ counts, findings, omissions, summary }: Report, picked: readonly Exhibit[]): Block[] {
   const { events, chains, violated, unverifiable, verified, withLeads, rejected } = counts;
@@ -191,7 +189,7 @@ function evidence({ files }: Report): Block[] {
 
 function method({ version, profile, rules, disclosure, command }: Report, output: string): Block[] {
   const { label, name, linksBy } = PROFILE_INFO[profile];
-  const named = (extras: readonly Extra[]): string => all.format(extras.map((extra) => EXTRA_NAMES[extra]));
+  const named = (extras: readonly Extra[]): string => inWords(extras.map((extra) => EXTRA_NAMES[extra]));
   const { included, pseudonyms } = disclosure;
   const excluded = EXTRAS.filter((extra) => !included.includes(extra));
   const tallies = ({ violated, cannotTell, holds, leads }: ReportRule): number[] => [

@@ -2,7 +2,7 @@ import type { Analysis } from '../../checks/analysis';
 import { fieldNoun } from '../../checks/claims';
 import { BLOCKED, STAGE_BIT } from '../../checks/judge';
 import type { Column } from '../../model/contract';
-import { counted, formatCount } from '../../model/text';
+import { counted, formatCount, inWords } from '../../model/text';
 import { NONE, PRIVILEGES, STAGES, type Stage, WORD } from '../../model/words';
 import type { ChainFilter } from '../filter';
 import { missingChildren } from './asked';
@@ -39,13 +39,12 @@ const NEEDED: Record<Stage, readonly Column[]> = {
   effect: ['target'],
 };
 
-const all = new Intl.ListFormat('en-GB');
-
 /** The anchors of the chains that lack a receipt. */
 function lacking({ judgement, chains }: Analysis, stage: Stage): number[] {
   const rows: number[] = [];
+  const bit = STAGE_BIT[stage];
   for (let chain = 0; chain < chains.count; chain++)
-    if (judgement.missing[chain] & STAGE_BIT[stage]) rows.push(chains.anchor(chain));
+    if (judgement.missing[chain] & bit) rows.push(chains.anchor(chain));
   return rows;
 }
 
@@ -119,8 +118,8 @@ function fieldGaps({ merged, chains, judgement }: Analysis): Gap[] {
     const absent = NEEDED[stage].filter((field) => rows.some((row) => !merged.column(field)[row]));
     if (absent.length === 0) return [];
     const count = rows.filter((row) => absent.some((field) => !merged.column(field)[row])).length;
-    const sentence = `The ${stage} receipt of ${counted(count, 'action')} lacks what a rule needs: ${all.format(absent.map(fieldNoun))}.`;
-    return [{ sentence, collect: [`Record ${all.format(absent)} on each ${stage}.`] }];
+    const sentence = `The ${stage} receipt of ${counted(count, 'action')} lacks what a rule needs: ${inWords(absent.map(fieldNoun))}.`;
+    return [{ sentence, collect: [`Record ${inWords(absent)} on each ${stage}.`] }];
   });
 }
 

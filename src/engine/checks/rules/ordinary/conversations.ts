@@ -1,10 +1,11 @@
+import { remembered } from '../../../model/arrays';
 import { rowOrder } from '../../../model/order';
 import type { EventTable } from '../../../model/table';
 import { quote } from '../../../model/text';
 import { NONE, TOOL, WORD } from '../../../model/words';
 import { WITNESS } from '../../../reconstruct/folding';
 import type { Scene } from '../../../reconstruct/scene';
-import type { Check, Explain, Rule, RuleContext, RuleInfo } from '../../rule';
+import { type Check, type Explain, type Rule, type RuleContext, type RuleInfo, SILENT } from '../../rule';
 
 /** The prompts and calls of a session and of all its sub-agents, in order. */
 export type Conversation = readonly number[];
@@ -12,7 +13,7 @@ export type Conversation = readonly number[];
 /** Goes through one conversation and raises a lead on some of its calls. */
 export type Finder = (conversation: Conversation, raise: (tool: number, explain: Explain) => void) => void;
 
-const known = new WeakMap<Scene, Conversation[]>();
+const conversationsIn = remembered((_scene: Scene, context: RuleContext) => findConversations(context));
 
 export function promptOf({ chains }: RuleContext, tool: number): number {
   return chains.prompts.first(chains.chainOf[tool]);
@@ -87,13 +88,12 @@ export function conversationLead(
     stages: ['tool'],
     prepare(context): Check | undefined {
       if (!context.table.has('source_format') || context.scene.tools.length === 0) return undefined;
-      const conversations = known.get(context.scene) ?? findConversations(context);
-      known.set(context.scene, conversations);
+      const conversations = conversationsIn(context.scene, context);
       const leads = new Map<number, Explain>();
       const find = prepare(context);
       const raise = leads.set.bind(leads);
       for (const conversation of conversations) find(conversation, raise);
-      if (leads.size === 0) return () => {};
+      if (leads.size === 0) return SILENT;
       return ({ tools }, say) => {
         for (const tool of tools) {
           const explain = leads.get(tool);

@@ -33,7 +33,9 @@ function listed(
   lines: (chain: number) => string[],
 ): string[] {
   if (total === 0) return [];
-  const chains = analysis.inOrder(Array.from(analysis.judgement.verdicts.keys()).filter(test)).slice(0, most);
+  const passing: number[] = [];
+  for (let chain = 0; chain < analysis.chains.count; chain++) if (test(chain)) passing.push(chain);
+  const chains = analysis.inOrder(passing).slice(0, most);
   const more = total > most ? [`… and ${formatCount(total - most)} more; --format json lists them all`] : [];
   const entry = (chain: number): string[] => {
     // The claims come first, since they may show that a word of the title is a secret.

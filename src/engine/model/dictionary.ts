@@ -189,18 +189,46 @@ export class Dictionary {
 
   /** Takes in another dictionary's strings, and returns the code here of each of its codes. */
   merge({ pool, starts, hashes }: PackedStrings): Int32Array {
+    this.reserve(hashes.length + 1, pool.length);
+    const needed = this.starts[this.size] + pool.length;
+    if (needed > this.pool.length) this.growPool(needed, needed);
     const view = new DataView(pool.buffer, pool.byteOffset);
     const codes = new Int32Array(hashes.length);
-    for (let block = 1; block < codes.length; block += 64) {
-      const end = Math.min(block + 64, codes.length);
-      // Touching a block's slots first lets their cache misses overlap.
-      const { slots } = this;
-      for (let code = block; code < end; code++) codes[code] = slots[hashes[code] & (slots.length - 1)];
-      for (let code = block; code < end; code++) {
+    for (let code = 1; code < codes.length; code++) {
+      const first = code;
+      const place = this.starts[this.size];
+      code = this.enterNew(starts, hashes, codes, first);
+      if (code > first) this.pool.set(pool.subarray(starts[first], starts[code]), place);
+      if (code < codes.length)
         codes[code] = this.internBytes(view, starts[code], starts[code + 1], hashes[code]);
-      }
     }
     return codes;
+  }
+
+  /** Gives codes to a run of strings whose hashes show them to be new, and returns its end. Their bytes must follow. */
+  private enterNew(starts: Int32Array, hashes: Int32Array, codes: Int32Array, first: number): number {
+    const { slots, starts: ownStarts, hashes: ownHashes } = this;
+    const mask = slots.length - 1;
+    const shift = ownStarts[this.size] - starts[first];
+    let own = this.size;
+    let code = first;
+    for (; code < codes.length; code++, own++) {
+      // Touching a block's slots first lets their cache misses overlap.
+      if ((code & 63) === 0) {
+        const end = Math.min(code + 64, codes.length);
+        for (let next = code; next < end; next++) codes[next] = slots[hashes[next] & mask];
+      }
+      const hash = hashes[code];
+      let slot = hash & mask;
+      while (slots[slot] !== 0 && ((slots[slot] ^ hash) & ~mask) !== 0) slot = (slot + 1) & mask;
+      if (slots[slot] !== 0) break;
+      slots[slot] = (hash & ~mask) | own;
+      ownStarts[own + 1] = starts[code + 1] + shift;
+      ownHashes[own] = hash;
+      codes[code] = own;
+    }
+    this.size = own;
+    return code;
   }
 
   /** Encodes text into the free end of the pool, where it already lies right if it turns out to be new. */

@@ -3,19 +3,18 @@ import { clip } from '../engine/model/text';
 import { NONE, type Verdict } from '../engine/model/words';
 import { type EventRef, eventRef } from '../engine/views/claims';
 import type { Database } from './database';
-import { hitCondition } from './event-hits';
+import { findHits, type Hits } from './event-hits';
 import { literal } from './literal';
 import type { Loaded } from './mirror';
 import { chainOfRow, sequenceOf } from './projection';
 import { STORE } from './table';
-import { IS_EVENT } from './tables/records';
+import { facetGroups, facetGroupsTable } from './tables/facet-groups';
 
-const FIELD_FACETS = ['stage', 'component', 'operation', 'principal', 'status', 'file'] as const;
-export type Facet = 'chain' | (typeof FIELD_FACETS)[number];
+const FACETS = ['stage', 'chain', 'component', 'operation', 'principal', 'status', 'file'] as const;
+export type Facet = (typeof FACETS)[number];
 
 const LISTED_VALUES = 12;
 const SHOWN_CHARS = 300;
-const [CLAIMED, UNCLAIMED] = ['in a chain', 'unclaimed'];
 
 /** Every part that is set must hold. */
 export interface EventFilter {
@@ -49,52 +48,44 @@ export interface EventRow extends EventRef {
   readonly verdict?: Verdict;
 }
 
-const conditions = new WeakMap<Loaded, { key: string; sql: string }>();
+/** The last text and range that were looked for. The counts and every page ask for the same. */
+const searches = new WeakMap<Loaded, { key: string; hits: Hits }>();
 
-/** Remembered, since the counts and every page ask for the same one. */
-function matching(loaded: Loaded, filter: EventFilter): string {
-  const { analysis, records } = loaded;
-  const key = JSON.stringify(filter);
-  const known = conditions.get(loaded);
-  if (known?.key === key) return known.sql;
-  const { chosen } = filter;
-  const parts = [
-    IS_EVENT,
-    hitCondition(analysis, filter.text.trim(), filter.range),
-    ...(chosen.chain ? [`chain_id IS ${chosen.chain === CLAIMED ? 'NOT NULL' : 'NULL'}`] : []),
-    ...FIELD_FACETS.flatMap((name) =>
-      chosen[name] === undefined ? [] : records.equals(name, literal(chosen[name])),
-    ),
-  ];
-  const sql = `FROM ${STORE}.records WHERE ${parts.join(' AND ')}`;
-  conditions.set(loaded, { key, sql });
-  return sql;
+/** Finds the events with the filter's text and time, and gives DuckDB their groups. */
+async function search(database: Database, loaded: Loaded, { text, range }: EventFilter): Promise<Hits> {
+  const key = JSON.stringify([text.trim(), range]);
+  const last = searches.get(loaded);
+  if (last?.key === key) return last.hits;
+  searches.delete(loaded);
+  const hits = findHits(loaded.analysis, text.trim(), range);
+  const groups = facetGroupsTable(loaded.analysis, hits);
+  await database.run(groups.storage());
+  for (const { ipc } of groups.ipc()) await database.insert(groups.name, ipc);
+  searches.set(loaded, { key, hits });
+  return hits;
 }
 
-/** One scan groups by all facets together. Each facet is then summed from those few groups. */
+function chosenGroups({ chosen }: EventFilter): string {
+  const conditions = FACETS.flatMap((facet) =>
+    chosen[facet] === undefined ? [] : `${facet} = ${literal(chosen[facet])}`,
+  );
+  return `FROM ${STORE}.facet_groups WHERE ${['true', ...conditions].join(' AND ')}`;
+}
+
 export async function countEvents(
   database: Database,
   loaded: Loaded,
   filter: EventFilter,
 ): Promise<EventCounts> {
-  const { records } = loaded;
-  const fields = FIELD_FACETS.filter((name) => records.isStored(name));
-  const values: [Facet, string][] = fields.map((name) => [name, records.expression(name)]);
-  values.splice(1, 0, ['chain', `if(unclaimed, '${UNCLAIMED}', '${CLAIMED}')`]);
-  const tops = values.map(
-    ([
-      facet,
-      value,
-    ]) => `(SELECT '${facet}', ${value} AS value, sum(n)::INTEGER AS total, (count(*) OVER ())::INTEGER
-      FROM groups WHERE value IS NOT NULL GROUP BY value ORDER BY total DESC, value LIMIT ${LISTED_VALUES})`,
-  );
+  await search(database, loaded, filter);
   const rows = (await database.run(
-    `WITH groups AS MATERIALIZED (
-      SELECT ${fields.map((name) => `"${name}"`).join(', ')}, chain_id IS NULL AS unclaimed, count(*) AS n
-      ${matching(loaded, filter)} GROUP BY ALL
-    ) ${tops.join(' UNION ALL ')}`,
+    `SELECT facet, value, sum(n)::INTEGER AS total, (count(*) OVER (PARTITION BY facet))::INTEGER
+    FROM (${chosenGroups(filter)}) UNPIVOT (value FOR facet IN (${FACETS}))
+    GROUP BY facet, value
+    QUALIFY row_number() OVER (PARTITION BY facet ORDER BY total DESC, value) <= ${LISTED_VALUES}
+    ORDER BY total DESC, value`,
   )) as [Facet, string, number, number][];
-  const facets = values.flatMap(([facet]) => {
+  const facets = FACETS.flatMap((facet) => {
     const listed = rows.filter(([name]) => name === facet);
     const values = listed.map(([, value, count]) => ({ value, count }));
     return listed.length > 0 ? { facet, values, more: listed[0][3] - listed.length } : [];
@@ -118,7 +109,24 @@ function eventRow(analysis: Analysis, row: number): EventRow {
   };
 }
 
-/** The table is stored in time order, which DuckDB keeps, so a page needs no sort. */
+function listedRows(
+  rows: Int32Array,
+  hits: Hits,
+  groupOf: Int32Array,
+  isChosen: Uint8Array,
+  start: number,
+  count: number,
+): number[] {
+  const listed: number[] = [];
+  for (let seq = 0, passed = 0; seq < rows.length && passed < start + count; seq++) {
+    const row = rows[seq];
+    if (hits?.[row] === 0 || groupOf[row] === NONE || !isChosen[groupOf[row]]) continue;
+    if (passed++ >= start) listed.push(row);
+  }
+  return listed;
+}
+
+/** In time order. */
 export async function pageEvents(
   database: Database,
   loaded: Loaded,
@@ -127,7 +135,11 @@ export async function pageEvents(
   count: number,
 ): Promise<EventRow[]> {
   const { analysis } = loaded;
-  const { rows } = sequenceOf(analysis.merged);
-  const page = await database.run(`SELECT seq ${matching(loaded, filter)} LIMIT ${count} OFFSET ${start}`);
-  return page.map(([seq]) => eventRow(analysis, rows[seq as number]));
+  const hits = await search(database, loaded, filter);
+  const { groupOf, firsts } = facetGroups(analysis);
+  const isChosen = new Uint8Array(firsts.length);
+  for (const [group] of await database.run(`SELECT id ${chosenGroups(filter)}`))
+    isChosen[group as number] = 1;
+  const listed = listedRows(sequenceOf(analysis.merged).rows, hits, groupOf, isChosen, start, count);
+  return listed.map((row) => eventRow(analysis, row));
 }

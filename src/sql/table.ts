@@ -46,21 +46,10 @@ export class SqlTable<C = never> {
   }
 
   /** A column's value, from the stored table. */
-  expression(name: string): string {
+  private expression(name: string): string {
     const [{ type, stored, values }] = this.columns[name];
     if (!stored) return `NULL::${type}`;
     return values ? `([${values.join(', ')}]::${type}[])["${name}"]` : `"${name}"`;
-  }
-
-  /** A condition on the stored table: the column has this value, given as an SQL literal. */
-  equals(name: string, value: string): string {
-    const [{ stored, values }] = this.columns[name];
-    if (!stored || values?.includes(value) === false) return 'false';
-    return `"${name}" = ${values ? values.indexOf(value) + 1 : value}`;
-  }
-
-  isStored(name: string): boolean {
-    return this.columns[name][0].stored !== undefined;
   }
 
   /** The query behind its view. */
@@ -69,13 +58,17 @@ export class SqlTable<C = never> {
     return `SELECT ${shown.join(', ')} FROM ${STORE}.${this.name}`;
   }
 
-  definition(): string {
+  /** Makes the stored table, empty. */
+  storage(): string {
     const stored = Object.entries(this.columns).flatMap(([name, [{ stored }]]) =>
       stored ? `"${name}" ${stored.type}` : [],
     );
     return `CREATE SCHEMA IF NOT EXISTS ${STORE};
-      CREATE OR REPLACE TABLE ${STORE}.${this.name} (${stored.join(', ')});
-      CREATE OR REPLACE VIEW ${this.name} AS ${this.select()};`;
+      CREATE OR REPLACE TABLE ${STORE}.${this.name} (${stored.join(', ')});`;
+  }
+
+  definition(): string {
+    return `${this.storage()} CREATE OR REPLACE VIEW ${this.name} AS ${this.select()};`;
   }
 
   /** With each chunk, how many are still to come, where that is known ahead. */

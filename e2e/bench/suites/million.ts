@@ -18,6 +18,16 @@ const INTERACTIONS = {
         .then(() => page.mouse.wheel(0, 3_000_000)),
   ],
   'Filter by text': [LIST, (page) => page.getByLabel('Filter by text').fill('tickets/3f')],
+  'Brush a time range': [
+    LIST,
+    async (page) => {
+      const { x, y, width } = await page.locator('.time-strip .brush').boundingBox();
+      await page.mouse.move(x + 0.3 * width, y + 5);
+      await page.mouse.down();
+      await page.mouse.move(x + 0.6 * width, y + 5);
+      await page.mouse.up();
+    },
+  ],
   'Show the overview': [
     '.lane-graph + span, .tab-panel .toolbar',
     (page) => page.getByRole('button', { name: 'Overview' }).click(),
@@ -33,6 +43,7 @@ async function visit(path) {
     figures.saved = await timeToMark(page, 'saved');
     for (const [name, [selector, act]] of Object.entries(INTERACTIONS))
       figures[name] = await timeInteraction(page, selector, () => act(page));
+    await page.locator('.time-strip .brush').click();
     await page.getByLabel('Filter by text').fill('');
     await page.getByRole('button', { name: /Verified/ }).click();
     await page.getByRole('listbox').press('ArrowDown');

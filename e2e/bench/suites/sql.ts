@@ -4,13 +4,14 @@ import { inFreshPage, peakMemory, timeImport, timeInteraction, timeToMark } from
 import { receiptsFile } from '../receipts';
 
 const LISTED = '.with-side-list .toolbar [aria-live]';
-const ROWS = '.grid tbody';
+const ROWS = '.grid tbody time';
 
-const search = (text) => [LISTED, (page) => page.getByLabel('Search events').fill(text)];
+const search = (text) => [ROWS, (page) => page.getByLabel('Search events').fill(text)];
+/** Each is timed until its rows show, which is after the counts. */
 const INTERACTIONS = {
   'Events: page far down': [ROWS, (page) => page.getByRole('grid', { name: 'Events' }).press('End')],
   'Events: search for a word': search('tickets'),
-  'Events: choose a facet': [LISTED, (page) => page.getByRole('button', { name: /^effect \d/ }).click()],
+  'Events: choose a facet': [ROWS, (page) => page.getByRole('button', { name: /^effect \d/ }).click()],
   'Events: search for part of an id': search('3fa9c'),
 };
 
@@ -26,7 +27,7 @@ export default async function (report) {
     }
 
     await page.getByRole('tab', { name: /^Events/ }).click();
-    await page.locator(ROWS).getByText('prompt').first().waitFor();
+    await page.locator(ROWS).first().waitFor();
     await page.getByLabel('Search events').focus();
     await page.waitForTimeout(2000 * SCALE);
     for (const [name, [selector, act]] of Object.entries(INTERACTIONS))

@@ -1,28 +1,41 @@
 import type { Dictionary } from '../model/dictionary';
 
 const FOLD = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 65 && byte <= 90 ? byte + 32 : byte));
+/** Setting this bit in four bytes makes their letters lower case, and some other bytes alike. */
+const LOWER = 0x20202020;
 
 /**
- * Tests interned strings for a piece of text, ignoring ASCII case. It searches their bytes (Horspool), once for
- * each distinct value, because decoding a million strings would take longer than an interaction may.
+ * Tests interned strings for a piece of text, ignoring ASCII case. It searches their bytes, because decoding a
+ * million strings would take longer than an interaction may: four places at once, by the text's first and last byte.
  */
-export function substringMatcher(strings: Dictionary, text: string): (code: number) => boolean {
+export function substringTest({ pool, starts }: Dictionary, text: string): (code: number) => boolean {
   const needle = new TextEncoder().encode(text).map((byte) => FOLD[byte]);
   const last = needle.length - 1;
-  const skip = new Int32Array(256).fill(needle.length);
-  for (let at = 0; at < last; at++) skip[needle[at]] = last - at;
-  const { pool, starts } = strings;
-  const contains = (code: number): boolean => {
-    for (let end = starts[code] + last; end < starts[code + 1]; end += skip[FOLD[pool[end]]]) {
-      let at = 0;
-      while (at <= last && FOLD[pool[end - at]] === needle[last - at]) at++;
-      if (at > last) return true;
+  const [heads, tails] = [needle[0], needle[last]].map((byte) => Math.imul(byte, 0x01010101) | LOWER);
+  const view = new DataView(pool.buffer, pool.byteOffset);
+  const standsAt = (start: number): boolean => {
+    for (let at = 0; at <= last; at++) if (FOLD[pool[start + at]] !== needle[at]) return false;
+    return true;
+  };
+  return (code) => {
+    const end = starts[code + 1] - last;
+    for (let at = starts[code]; at < end; at += 4) {
+      const misses =
+        ((view.getInt32(at, true) | LOWER) ^ heads) | ((view.getInt32(at + last, true) | LOWER) ^ tails);
+      for (let zeros = (misses - 0x01010101) & ~misses & 0x80808080; zeros !== 0; zeros &= zeros - 1) {
+        const start = at + ((31 - Math.clz32(zeros & -zeros)) >> 3);
+        if (start < end && standsAt(start)) return true;
+      }
     }
     return false;
   };
+}
+
+/** The same, testing each distinct value once. */
+export function substringMatcher(strings: Dictionary, text: string): (code: number) => boolean {
+  const contains = substringTest(strings, text);
   const known = new Uint8Array(strings.size);
   return (code) => {
-    if (code === 0) return false;
     known[code] ||= contains(code) ? 2 : 1;
     return known[code] === 2;
   };

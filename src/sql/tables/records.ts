@@ -21,7 +21,7 @@ import { type Columns, inChunks, SqlTable, STORE, type TableInfo } from '../tabl
 const KINDS = { [PRIMARY]: 'event', [REPEAT]: 'repeat', [VERSION]: 'version', [WITNESS]: 'witness' };
 
 /** Picks the stored rows that the status line counts as events. */
-export const IS_EVENT = `(records.kind = ${PRIMARY + 1} OR records.kind = ${VERSION + 1})`;
+const IS_EVENT = `(records.kind = ${PRIMARY + 1} OR records.kind = ${VERSION + 1})`;
 
 /** What `SELECT *` shows first. */
 const LEADING: readonly Field[] = ['timestamp', 'stage', 'component', 'principal', 'operation', 'target'];

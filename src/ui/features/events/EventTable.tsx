@@ -26,9 +26,9 @@ const columnsFor = (facets: readonly FacetCounts[]): GridColumn[] => [
   { title: 'Stage', width: 70 },
   { title: 'Component', width: widthOf(facets, 'component') },
   { title: 'Operation', width: widthOf(facets, 'operation') },
-  { title: 'Target or text', width: 260, grows: true },
+  { title: 'Target or text', width: 165, grows: true },
+  { title: 'Source', width: 120 },
   { title: 'Principal', width: 130 },
-  { title: 'Source', width: 170 },
 ];
 
 const value = (text: string | undefined): ReactNode =>
@@ -53,10 +53,10 @@ function cellsOf(row: EventRow): ReactNode[] {
     value(component),
     value(operation),
     value(subject),
-    value(principal),
     <span key="source" className="source-link" title={`${visible(file)}:${line}`}>
       <span className="truncate">{visible(file.slice(file.lastIndexOf('/') + 1))}</span>:{line}
     </span>,
+    value(principal),
   ];
 }
 

@@ -54,7 +54,10 @@ export function Grid({
   const [active, setActive] = useState(-1);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([{ contentRect }]) => setHeight(contentRect.height));
-    observer.observe(scroller.current as HTMLElement);
+    const element = scroller.current as HTMLElement;
+    // The observer's first word comes a frame later.
+    setHeight(element.clientHeight);
+    observer.observe(element);
     return () => observer.disconnect();
   }, []);
 

@@ -32,6 +32,31 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+/** By file of hyparquet: a statement, and what must hold after it. Writers pad a page's last run, by far less than this. */
+const PARQUET_CHECKS: Record<string, [after: string, condition: string]> = {
+  'encoding.js': [
+    'const header = readVarInt(reader)',
+    'reader.offset >= 0 && (header >>> 1) * (header & 1 ? 8 : 1) <= output.length - seen + 65536',
+  ],
+  'column.js': [
+    'const header = parquetHeader(reader)',
+    `header.compressed_page_size >= 0 && header.uncompressed_page_size < 2 ** 30 &&
+      (header.data_page_header ?? header.data_page_header_v2 ?? header.dictionary_page_header)?.num_values < 2 ** 25`,
+  ],
+};
+
+/** hyparquet trusts the lengths in a page, so one damaged byte can keep it busy for ever. */
+const checkedParquet = (): Plugin => ({
+  name: 'checked-parquet',
+  transform(code, id) {
+    const [after, condition] = PARQUET_CHECKS[/hyparquet\/src\/([\w.]+)/.exec(id)?.[1] ?? ''] ?? [];
+    if (!after) return undefined;
+    if (!code.includes(after)) this.error('hyparquet has changed: see whether it still needs this check');
+    const check = `if (!(${condition})) throw new Error('a page states an impossible length')`;
+    return { code: code.replace(after, () => `${after}; ${check}`), map: null };
+  },
+});
+
 const LICENCES = { fileName: 'third-party-licences.md' };
 
 /** The modules that only workers hold. The service worker is built last, so its one library is named here. */
@@ -86,8 +111,8 @@ const offline = VitePWA({
 
 const site: UserConfig = {
   base: './',
-  plugins: [react(), contentSecurityPolicy, workerLicences, offline],
-  worker: { format: 'es', plugins: () => [noteWorkerModules] },
+  plugins: [react(), contentSecurityPolicy, workerLicences, offline, checkedParquet()],
+  worker: { format: 'es', plugins: () => [noteWorkerModules, checkedParquet()] },
   build: {
     target: 'es2023',
     assetsInlineLimit: 0,
@@ -100,6 +125,7 @@ const site: UserConfig = {
 /** Bundled whole, so that the installed package has no dependencies. */
 const commandLine: UserConfig = {
   publicDir: false,
+  plugins: [checkedParquet()],
   ssr: { noExternal: true },
   build: {
     ssr: true,
@@ -124,5 +150,11 @@ const commandLine: UserConfig = {
 export default defineConfig(({ isSsrBuild }) => ({
   ...(isSsrBuild ? commandLine : site),
   define: { __VERSION__: JSON.stringify(manifest.version) },
-  test: { include: ['src/**/*.test.ts', 'e2e/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    globalSetup: 'e2e/support/scratch-space.ts',
+    server: { deps: { inline: ['hyparquet'] } },
+    include: ['src/**/*.test.ts', 'e2e/**/*.test.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
 }));

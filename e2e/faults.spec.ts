@@ -28,3 +28,26 @@ for (const [how, die] of Object.entries(DEATHS)) {
     await expect(page.getByRole('status')).toContainText('8 events · 2 chains · 1 violated');
   });
 }
+
+test('Cancel ends an import that is stuck, and the case is as it was', async ({ page }) => {
+  await openLogs(page, { small: jsonl(workflow('small')) });
+  for (const worker of page.workers()) {
+    const stall = () => {
+      if (self.name !== 'analysis') return;
+      const { slice } = Blob.prototype;
+      Blob.prototype.slice = function (...range) {
+        while (this.name === 'stuck');
+        return slice.apply(this, range);
+      };
+    };
+    await worker.evaluate(stall).catch(() => {});
+  }
+  await page
+    .getByLabel('Open logs')
+    .setInputFiles({ name: 'stuck', mimeType: 'text/plain', buffer: Buffer.from(LARGE) });
+  await page.getByRole('region', { name: 'Import' }).getByRole('button', { name: 'Cancel' }).click();
+  await expect(page.getByRole('alert').filter({ hasText: 'the case is as it was' })).toBeVisible();
+  await expect(page.getByRole('status')).toContainText('4 events · 1 chain ·');
+  await openLogs(page, { more: jsonl(workflow('more')) });
+  await expect(page.getByRole('status')).toContainText('2 chains');
+});

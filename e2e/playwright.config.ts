@@ -3,6 +3,7 @@ import { launchOptions } from './support/browser';
 
 export default defineConfig({
   testMatch: '**/*.spec.ts',
+  globalSetup: './support/scratch-space.ts',
   outputDir: '../test-results',
   timeout: 120_000,
   expect: { timeout: 20_000 },

@@ -1,11 +1,10 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { expect } from 'vitest';
 import { InputError } from '../../src/engine/model/limits';
 import { Random } from '../../src/lab/random';
-import { scratch } from '../support/cli';
 
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 /** Multiplies the number of rounds. */
@@ -39,7 +38,10 @@ export async function fuzz(rounds, generate, attempt) {
         const place = /src\/(?!testing)\S+:\d+/.exec(error.stack)?.[0] ?? '';
         const cause = `${place} ${error.message.slice(0, 200)} ${error.actual?.[0]?.cause ?? ''}`;
         const kind = cause.replace(/\d+/g, '');
-        if (!failures.has(kind)) failures.set(kind, `${cause}: ${scratch({ input }).paths[0]}`);
+        if (failures.has(kind)) continue;
+        const saved = join(mkdtempSync(`${LAST_INPUT}-`), 'input');
+        writeFileSync(saved, input);
+        failures.set(kind, `${cause}: ${saved}`);
       }
     }
   } finally {

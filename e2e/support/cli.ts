@@ -29,7 +29,7 @@ export async function startServer(args = [], script = CLI) {
 
 /** Writes files into a new temporary folder, and returns it with their paths. */
 export function scratch(files = {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'tracebind-'));
+  const folder = mkdtempSync(join(process.env.SCRATCH_SPACE ?? tmpdir(), 'tracebind-'));
   const paths = Object.entries(files).map(([name, content]) => {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);

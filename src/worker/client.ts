@@ -13,6 +13,7 @@ export type Client<S> = {
 interface Connection {
   readonly call: Remote<Call>;
   readonly waiting: Set<(error: unknown) => void>;
+  end(cause: Error): void;
 }
 
 let connection: Connection | undefined;
@@ -21,12 +22,22 @@ const mourners = new Set<(error: Error) => void>();
 function connect(): Connection {
   const { worker, died } = spawn(entryUrl, 'analysis');
   const waiting = new Set<(error: unknown) => void>();
-  died.catch((error) => {
+  const end = (cause: Error): void => {
     worker.terminate();
+    if (connection?.end !== end) return;
     connection = undefined;
-    for (const listener of [...waiting, ...mourners]) listener(error);
-  });
-  return { call: wrap<Call>(worker), waiting };
+    for (const listener of [...waiting, ...mourners]) listener(cause);
+  };
+  died.catch(end);
+  return { call: wrap<Call>(worker), waiting, end };
+}
+
+/** Ends the worker, as if it had died, unless it answers this call in time. */
+export function insistOn(call: Promise<unknown>, withinMs: number): void {
+  const asked = connection;
+  const timer = setTimeout(() => asked?.end(new Error('the analysis worker would not stop')), withinMs);
+  const forget = (): void => clearTimeout(timer);
+  call.then(forget, forget);
 }
 
 /** The next call after a death starts a new, empty worker. */

@@ -2,6 +2,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
+import { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
 import { afterAll, describe, expect, test } from 'vitest';
 import { jsonl, load } from '../../testing/load';
 import { workflow } from '../../testing/workflow';
@@ -128,4 +129,19 @@ describe('what native DuckDB writes', () => {
     expect(sources[0].error).toMatch(/Parquet data is damaged or cut off/);
     expect(summary.verified).toBe(1);
   });
+});
+
+test('a run that is longer than its page is damage, and one that fills it is not', () => {
+  const decode = (...bytes) => {
+    const page = new Array(3);
+    readRleBitPackedHybrid(
+      { view: new DataView(Uint8Array.from(bytes).buffer), offset: 0 },
+      1,
+      page,
+      bytes.length,
+    );
+    return page;
+  };
+  expect(decode(3 << 1, 1)).toEqual([1, 1, 1]);
+  expect(() => decode(0x80, 0x80, 0x80, 0x01, 1)).toThrow('impossible length');
 });

@@ -1,7 +1,7 @@
-import { Gunzip } from 'fflate';
 import { formatBytes, InputError, LIMITS } from '../model/limits';
 import { type Bytes, chunks, type Handle, type Input } from './bytes';
 import { CLUTTER } from './clutter';
+import { gunzip } from './gzip';
 import type { Host } from './host';
 import { crc32, extract, listZip, type Member } from './zip';
 
@@ -16,8 +16,6 @@ export interface Unpacked {
   readonly error?: string;
 }
 
-/** Deflate expands up to a thousandfold, and each piece is unpacked whole. */
-const PIECE_BYTES = 32 * 1024;
 /** How much is unpacked between two estimates of the whole. */
 const STRETCH_BYTES = 256 * 1024 * 1024;
 
@@ -57,19 +55,6 @@ const tooLarge = (limit: number, verb = 'it unpacks'): OverLimit =>
 
 /** Writes what a file holds, piece by piece. If it can, it says how many of the file's bytes have been read. */
 type Decoder = (file: Bytes, write: (bytes: Uint8Array, read?: number) => void) => Promise<void>;
-
-const gunzip: Decoder = async (file, write) => {
-  let read = 0;
-  const stream = new Gunzip((bytes) => write(bytes, read));
-  for await (const chunk of chunks(file, 8 * PIECE_BYTES)) {
-    for (let at = 0; at < chunk.length; at += PIECE_BYTES) {
-      const piece = chunk.subarray(at, at + PIECE_BYTES);
-      read += piece.length;
-      stream.push(piece);
-    }
-  }
-  stream.push(new Uint8Array(0), true);
-};
 
 const readParquet: Decoder = async (file, write) => {
   const { parquetLines } = await import('./parquet');

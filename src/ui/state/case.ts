@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { Input } from '../../engine/ingest/bytes';
 import type { ReadOptions } from '../../engine/ingest/format';
 import type { Source } from '../../engine/model/source';
-import { onWorkerDeath } from '../../worker/client';
+import { insistOn, onWorkerDeath } from '../../worker/client';
 import type { Progress } from '../../worker/services/evidence';
 import { evidenceService } from '../queries/services';
 import { tell, tellFailure } from './alerts';
@@ -84,6 +84,9 @@ export async function addEvidence(
   }
 }
 
+/** A worker that is stuck in a decoder cannot hear that it should stop. */
+const CANCEL_GRACE_MS = 5000;
+
 let importing = new AbortController();
 
 /** For the steps of an import that come before `addEvidence`. */
@@ -92,7 +95,7 @@ export const importSignal = (): AbortSignal => importing.signal;
 export function cancelImport(): void {
   importing.abort();
   importing = new AbortController();
-  void evidenceService.cancel();
+  insistOn(evidenceService.cancel(), CANCEL_GRACE_MS);
 }
 
 export async function removeSource(sourceId: number): Promise<void> {

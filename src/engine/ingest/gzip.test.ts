@@ -1,0 +1,41 @@
+import { gzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { jsonl, load } from '../../testing/load';
+import { workflow } from '../../testing/workflow';
+
+/** Stored, not compressed, so that one changed byte changes one letter. */
+const member = (name) => gzipSync(jsonl(workflow(name)), { level: 0 });
+
+function garbled(packed) {
+  const copy = Buffer.from(packed);
+  copy[copy.lastIndexOf('invoices/')] ^= 2;
+  return copy;
+}
+
+test.each([
+  ['its only member', [garbled(member('a'))]],
+  ['its first member', [garbled(member('a')), member('b')]],
+  ['its last member', [member('a'), garbled(member('b'))]],
+  ['the member before a cut', [garbled(member('a')), member('b').subarray(0, 300)]],
+])('a gzip with a changed byte in %s is not read, and so accuses nobody', async (_where, members) => {
+  const { source, chains } = await load({ log: Buffer.concat(members) });
+  expect([source.error, chains]).toEqual([expect.stringContaining('checksum'), []]);
+});
+
+test.each([
+  ['one member', [member('a')], 1],
+  ['a member and a line end', [member('a'), Buffer.from('\r\n')], 1],
+  ['an empty member among others', [member('a'), gzipSync(''), member('b')], 2],
+  ['a member that spans several reads', [member('a'.repeat(70_000)), member('b')], 2],
+])('a sound gzip of %s is read', async (_what, members, count) => {
+  const { source, chains } = await load({ log: Buffer.concat(members) });
+  expect([source.error, chains.map(({ verdict }) => verdict)]).toEqual([
+    undefined,
+    Array(count).fill('verified'),
+  ]);
+});
+
+test('of a gzip that is cut off, what came before is read', async () => {
+  const { source } = await load({ log: Buffer.concat([member('a'), member('b').subarray(0, 100)]) });
+  expect([source.error, source.events]).toEqual([expect.stringContaining('cut off'), 4]);
+});

@@ -1,6 +1,7 @@
 import type { Data } from 'apache-arrow';
 import type { FieldKind } from '../engine/model/contract';
 import type { Dictionary } from '../engine/model/dictionary';
+import { FEW, fewCodes } from '../engine/model/few-codes';
 import type { EventTable } from '../engine/model/table';
 import { type Instant, parseTime } from '../engine/model/time';
 import { byteData, flagData, integerData, internedData, listData, numberData, timeData } from './arrow';
@@ -28,7 +29,6 @@ const SQL_TYPES: Record<FieldKind, string> = {
   flag: 'BOOLEAN',
 };
 
-const MOST_CODED = 255;
 const LONGEST_CODED = 512;
 
 /** The value for each item. A plain loop, since a typed array's `map` and `from` are several times slower. */
@@ -65,7 +65,7 @@ export function coded(
   code: (item: number) => number,
 ): SqlColumn<Items> {
   const column =
-    values.length > MOST_CODED
+    values.length > FEW
       ? integers(code)
       : plain<Items>('UTINYINT', (items) => byteData(new Uint8Array(gather(items, code))));
   return { type, values, stored: column.stored };
@@ -95,23 +95,6 @@ export const files = (table: EventTable, rowOf: (item: number) => number): SqlCo
     (item) => table.sourceIndex(rowOf(item)) + 1,
   );
 
-/** The codes in use, if they are few and short. */
-function fewCodes({ starts }: Dictionary, codes: Int32Array): number[] | undefined {
-  const seen = new Set([0]);
-  const few: number[] = [];
-  // Nearly every code repeats one just seen, which this small table knows without asking the set.
-  const recent = new Int32Array(1024);
-  for (let index = 0; index < codes.length; index++) {
-    const code = codes[index];
-    if (recent[code & 1023] === code) continue;
-    recent[code & 1023] = code;
-    if (seen.has(code)) continue;
-    seen.add(code);
-    if (few.push(code) > MOST_CODED || starts[code + 1] - starts[code] > LONGEST_CODED) return undefined;
-  }
-  return few;
-}
-
 /** A column of the event table, from its dictionary codes by item. */
 export function interned(
   kind: FieldKind,
@@ -123,8 +106,8 @@ export function interned(
   const text = (item: number): string | undefined => (codes[item] ? strings.text(codes[item]) : undefined);
   if (kind === 'time') return times((item) => (codes[item] ? parseTime(text(item) as string) : undefined));
 
-  const few = fewCodes(strings, codes);
-  if (few) {
+  const few = fewCodes(codes);
+  if (few?.every((code) => strings.starts[code + 1] - strings.starts[code] <= LONGEST_CODED)) {
     const places = new Uint8Array(Math.max(0, ...few) + 1);
     const values = few.map((code, index) => {
       places[code] = index + 1;

@@ -53,3 +53,20 @@ export function remembered<K extends object, A extends unknown[], V>(
     return values.get(key) as V;
   };
 }
+
+/** Keeps for each object the answer to the last question about it. Questions with equal names are one. */
+export function rememberedLast<K extends object, Q, V>(
+  compute: (key: K, question: Q) => V,
+  nameOf: (question: Q) => unknown = (question) => question,
+): (key: K, question: Q) => V {
+  const answers = new WeakMap<K, { name: unknown; value: V }>();
+  return (key, question) => {
+    const name = nameOf(question);
+    let last = answers.get(key);
+    if (!last || last.name !== name) {
+      last = { name, value: compute(key, question) };
+      answers.set(key, last);
+    }
+    return last.value;
+  };
+}

@@ -33,6 +33,13 @@ export class Members {
     }
   }
 
+  /** The other way round: sets `chosen` to 1 for the chains with an event that is 1 in `rows`. */
+  choose(rows: Uint8Array, chosen: Uint8Array): void {
+    const { starts, rows: members } = this;
+    for (let chain = 0, at = 0; chain < chosen.length; chain++)
+      for (; at < starts[chain + 1]; at++) chosen[chain] |= rows[members[at]];
+  }
+
   all(chain: number): number[] {
     const start = this.starts[chain];
     const end = this.starts[chain + 1];
@@ -76,6 +83,13 @@ export class Chains {
       effects.some(chain, test) ||
       prompts.some(chain, test)
     );
+  }
+
+  /** Sets `chosen` to 0 for the chains with no event that is 1 in `rows`. */
+  keepHolding(rows: Uint8Array, chosen: Uint8Array): void {
+    const holding = new Uint8Array(this.count);
+    for (const members of this.byStage) members.choose(rows, holding);
+    for (let chain = 0; chain < holding.length; chain++) chosen[chain] &= holding[chain];
   }
 
   /** The event that names the chain: its first tool event, if it has one. */

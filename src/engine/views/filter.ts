@@ -1,10 +1,12 @@
 import type { Analysis } from '../checks/analysis';
 import { FAULT_BIT } from '../checks/faults';
 import { ANSWER_BITS, CANNOT_TELL, HAS_LEAD, LEAD, STAGE_BIT, VIOLATED } from '../checks/judge';
+import { rememberedLast } from '../model/arrays';
 import type { Column } from '../model/contract';
 import { canonicalJson } from '../model/json';
+import type { EventTable } from '../model/table';
 import { type Fault, NONE, type Stage, VERDICTS, type Verdict } from '../model/words';
-import { substringMatcher } from './text-search';
+import { markText } from './text-search';
 
 /** Every part that is set must hold. */
 export interface ChainFilter {
@@ -50,41 +52,46 @@ const IDS: readonly Column[] = [
 ];
 const DIGEST_PART = /^(?:[\w-]+:)?[0-9a-f]{6,}$/i;
 
-/** Marks, by row, the events that have a text. */
-function rowsWithText({ merged: table }: Analysis, text: string): Uint8Array {
-  const hits = new Uint8Array(table.size);
-  const contains = substringMatcher(table.strings, text);
-  const names: readonly Column[] = DIGEST_PART.test(text) ? [...NAMES, 'args_digest'] : NAMES;
-  for (const name of names.filter((name) => table.has(name))) {
-    const column = table.column(name);
-    for (let row = 0; row < column.length; row++)
-      if (column[row] && !hits[row] && contains(column[row])) hits[row] = 1;
-  }
-  const code = table.strings.find(text);
-  for (const name of code ? IDS.filter((name) => table.has(name)) : []) {
-    const column = table.column(name);
-    for (let row = column.indexOf(code); row >= 0; row = column.indexOf(code, row + 1)) hits[row] = 1;
-  }
-  return hits;
+function markValue(rows: Uint8Array, column: Int32Array, code: number): Uint8Array {
+  for (let row = code ? column.indexOf(code) : NONE; row >= 0; row = column.indexOf(code, row + 1))
+    rows[row] = 1;
+  return rows;
 }
 
-function rowTests(
-  analysis: Analysis,
+/** By row, 1 for the events that have a text. */
+function rowsWithText(table: EventTable, text: string): Uint8Array {
+  const rows = new Uint8Array(table.size);
+  const columns = (names: readonly Column[]): Int32Array[] =>
+    names.flatMap((name) => table.rows.columns[name] ?? []);
+  markText(rows, columns(DIGEST_PART.test(text) ? [...NAMES, 'args_digest'] : NAMES), table.strings, text);
+  const code = table.strings.find(text);
+  for (const column of columns(IDS)) markValue(rows, column, code);
+  return rows;
+}
+
+/** The text stays while the analyst brushes, and the timeline asks for it beside the list. */
+const textRows = rememberedLast(rowsWithText);
+
+/** By row, 1 for the events within these epoch milliseconds, inclusive. */
+export function rowsWithin({ ms }: EventTable, [from, to]: readonly [number, number]): Uint8Array {
+  const rows = new Uint8Array(ms.length);
+  for (let row = 0; row < ms.length; row++) if (ms[row] >= from && ms[row] <= to) rows[row] = 1;
+  return rows;
+}
+
+/** For each part of a filter that is about events, those that pass it. */
+function passingRows(
+  { merged, table }: Analysis,
   { component, pivot, range, text }: ChainFilter,
-): ((row: number) => boolean)[] {
-  const { merged, table } = analysis;
-  const hasValue = (field: Column, value: string): ((row: number) => boolean) => {
-    const column = merged.column(field);
-    const code = merged.strings.find(value) || NONE;
-    return (row) => column[row] === code;
-  };
-  const hits = text?.trim() ? rowsWithText(analysis, text.trim()) : undefined;
+): Uint8Array[] {
+  const withValue = (field: Column, value: string): Uint8Array =>
+    markValue(new Uint8Array(merged.size), merged.column(field), merged.strings.find(value));
   return [
-    component !== undefined && hasValue('component', component),
-    pivot && hasValue(pivot.field, pivot.value),
-    range && ((row: number): boolean => table.ms[row] >= range[0] && table.ms[row] <= range[1]),
-    hits && ((row: number): boolean => hits[row] === 1),
-  ].filter((test) => typeof test === 'function');
+    component !== undefined && withValue('component', component),
+    pivot && withValue(pivot.field, pivot.value),
+    range && rowsWithin(table, range),
+    text?.trim() && textRows(merged, text.trim()),
+  ].filter((rows) => rows instanceof Uint8Array);
 }
 
 /** 1 for each chain that passes the filter. */
@@ -113,19 +120,9 @@ export function matchingChains(analysis: Analysis, filter: ChainFilter): Uint8Ar
     const wanted = verdict === 'unverifiable' ? CANNOT_TELL : VIOLATED;
     keep((chain) => (answers[chain] & ANSWER_BITS) === wanted || answers[chain] & LEAD);
   }
-  for (const test of rowTests(analysis, filter)) keep((chain) => chains.some(chain, test));
+  for (const rows of passingRows(analysis, filter)) chains.keepHolding(rows, matches);
   return matches;
 }
 
-const latest = new WeakMap<Analysis, { key: string; matches: Uint8Array }>();
-
 /** The same, remembered: the list, the graph and the timeline all ask for one filter. */
-export function filtered(analysis: Analysis, filter: ChainFilter): Uint8Array {
-  const key = canonicalJson(filter);
-  let entry = latest.get(analysis);
-  if (entry?.key !== key) {
-    entry = { key, matches: matchingChains(analysis, filter) };
-    latest.set(analysis, entry);
-  }
-  return entry.matches;
-}
+export const filtered = rememberedLast(matchingChains, canonicalJson);

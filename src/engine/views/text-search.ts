@@ -1,4 +1,5 @@
 import type { Dictionary } from '../model/dictionary';
+import { fewCodes } from '../model/few-codes';
 
 const FOLD = Uint8Array.from({ length: 256 }, (_, byte) => (byte >= 65 && byte <= 90 ? byte + 32 : byte));
 /** Setting this bit in four bytes makes their letters lower case, and some other bytes alike. */
@@ -31,12 +32,32 @@ export function substringTest({ pool, starts }: Dictionary, text: string): (code
   };
 }
 
-/** The same, testing each distinct value once. */
-export function substringMatcher(strings: Dictionary, text: string): (code: number) => boolean {
-  const contains = substringTest(strings, text);
+const UNTESTED = 0;
+const LACKS = 1;
+const HOLDS = 2;
+
+function markColumn(
+  rows: Uint8Array,
+  column: Int32Array,
+  known: Uint8Array,
+  holds: (code: number) => boolean,
+): void {
+  for (let row = 0; row < column.length; row++) {
+    const code = column[row];
+    if (known[code] === UNTESTED) known[code] = holds(code) ? HOLDS : LACKS;
+    if (known[code] === HOLDS) rows[row] = 1;
+  }
+}
+
+/** Sets `rows` to 1 where one of these columns holds a text. Each distinct value is tested once. */
+export function markText(
+  rows: Uint8Array,
+  columns: readonly Int32Array[],
+  strings: Dictionary,
+  text: string,
+): void {
+  const holds = substringTest(strings, text);
   const known = new Uint8Array(strings.size);
-  return (code) => {
-    known[code] ||= contains(code) ? 2 : 1;
-    return known[code] === 2;
-  };
+  for (const column of columns)
+    if (fewCodes(column)?.some(holds) !== false) markColumn(rows, column, known, holds);
 }

@@ -1,4 +1,4 @@
-import { type ComponentType, type ReactNode, Suspense } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import { Boundary } from '../widgets/Boundary';
 import type { SlotProps } from './feature';
 import { FEATURES } from './registry';
@@ -14,9 +14,7 @@ export function Slot<Name extends keyof SlotProps>({
       Part && (
         // biome-ignore lint/suspicious/noArrayIndexKey: the list of features never changes.
         <Boundary key={index}>
-          <Suspense>
-            <Part {...props} />
-          </Suspense>
+          <Part {...props} />
         </Boundary>
       )
     );

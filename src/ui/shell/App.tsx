@@ -1,5 +1,5 @@
 import './shell.css';
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { once } from '../../engine/model/arrays';
 import { FEATURES, panels } from '../features/registry';
 import { Slot } from '../features/Slot';
@@ -7,6 +7,7 @@ import { chainService } from '../queries/services';
 import { useCase } from '../state/case';
 import { useView } from '../state/view';
 import { Boundary } from '../widgets/Boundary';
+import { lazy } from '../widgets/lazy';
 import { Alerts } from './Alerts';
 import { currentCommands, useOverlay } from './commands';
 import { FileIntake } from './FileIntake';
@@ -50,7 +51,7 @@ export function App(): ReactNode {
       <Header />
       <main>
         <Boundary key={screenId}>
-          <Suspense>{Screen ? <Screen /> : isOpen ? <Workbench key={generation} /> : <Start />}</Suspense>
+          {Screen ? <Screen /> : isOpen ? <Workbench key={generation} /> : <Start />}
         </Boundary>
         <FileIntake />
       </main>
@@ -58,7 +59,7 @@ export function App(): ReactNode {
         <ImportProgress />
         <Alerts />
       </div>
-      <Suspense>{overlay && <Overlays open={overlay} />}</Suspense>
+      {overlay && <Overlays open={overlay} />}
       <Slot name="background" />
     </div>
   );

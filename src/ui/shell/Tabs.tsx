@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, Suspense } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import type { Summary } from '../../engine/views/summary';
 import type { Panel } from '../features/feature';
 import { Boundary } from '../widgets/Boundary';
@@ -45,9 +45,7 @@ export function TabPanel({ panel }: { panel: Panel }): ReactNode {
   return (
     <div className="tab-panel" role="tabpanel" aria-label={panel.title}>
       <Boundary key={panel.id}>
-        <Suspense>
-          <panel.Component />
-        </Suspense>
+        <panel.Component />
       </Boundary>
     </div>
   );

@@ -1,5 +1,5 @@
-import { lazy } from 'react';
 import { redo, undo } from '../../state/casework';
+import { lazy } from '../../widgets/lazy';
 import type { Feature } from '../feature';
 
 const parts = (): Promise<typeof import('./parts')> => import('./parts');

@@ -1,4 +1,4 @@
-import { lazy } from 'react';
+import { lazy } from '../../widgets/lazy';
 import type { Feature } from '../feature';
 
 export default {

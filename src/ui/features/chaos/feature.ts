@@ -1,7 +1,7 @@
-import { lazy } from 'react';
 import { isProbeNotice, type ProbeNotice } from '../../../engine/ingest/formats/agents/chaos/probe-notice';
 import { formatCount } from '../../../engine/model/text';
 import type { Summary } from '../../../engine/views/summary';
+import { lazy } from '../../widgets/lazy';
 import type { Feature } from '../feature';
 
 const probesOf = ({ sources }: Summary): ProbeNotice[] =>

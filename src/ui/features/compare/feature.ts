@@ -1,5 +1,5 @@
-import { lazy } from 'react';
 import { setView } from '../../state/view';
+import { lazy } from '../../widgets/lazy';
 import type { Feature } from '../feature';
 
 export default {

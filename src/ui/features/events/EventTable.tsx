@@ -20,14 +20,18 @@ function widthOf(facets: readonly FacetCounts[], name: Facet): number {
   return Math.min(22, Math.max(10, ...values.map(({ value }) => value.length))) * CHAR_PX + 18;
 }
 
+/** The file's name is then in the facets, and a row needs only its line. */
+const hasOneFile = (facets: readonly FacetCounts[]): boolean =>
+  facets.find(({ facet }) => facet === 'file')?.values.length === 1;
+
 const columnsFor = (facets: readonly FacetCounts[]): GridColumn[] => [
   { title: 'Chain', hint: 'The verdict of the chain that holds the event', width: 50 },
   { title: 'Time (UTC)', width: 184 },
   { title: 'Stage', width: 70 },
   { title: 'Component', width: widthOf(facets, 'component') },
   { title: 'Operation', width: widthOf(facets, 'operation') },
-  { title: 'Target or text', width: 165, grows: true },
-  { title: 'Source', width: 120 },
+  { title: 'Target or text', width: 195, grows: true },
+  hasOneFile(facets) ? { title: 'Line', width: 76 } : { title: 'Source', width: 150 },
   { title: 'Principal', width: 130 },
 ];
 
@@ -38,7 +42,7 @@ const value = (text: string | undefined): ReactNode =>
     </span>
   );
 
-function cellsOf(row: EventRow): ReactNode[] {
+function cellsOf(row: EventRow, namesFile: boolean): ReactNode[] {
   const { timestamp, stage, component, operation, subject, principal, verdict, file, line } = row;
   const chain = verdict ? VERDICT_WORDS[verdict] : 'Unclaimed';
   return [
@@ -54,7 +58,8 @@ function cellsOf(row: EventRow): ReactNode[] {
     value(operation),
     value(subject),
     <span key="source" className="source-link" title={`${visible(file)}:${line}`}>
-      <span className="truncate">{visible(file.slice(file.lastIndexOf('/') + 1))}</span>:{line}
+      {namesFile && <span className="truncate">{visible(file.slice(file.lastIndexOf('/') + 1))}</span>}
+      {namesFile ? `:${line}` : line}
     </span>,
     value(principal),
   ];
@@ -90,7 +95,7 @@ export function EventTable({ filter, total, facets }: Props): ReactNode {
       count={total}
       cells={(index) => {
         const row = rowAt(index);
-        return row && cellsOf(row);
+        return row && cellsOf(row, !hasOneFile(facets));
       }}
       isSelected={(index) => selected !== undefined && rowAt(index)?.key === selected}
       onOpen={open}

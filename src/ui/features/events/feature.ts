@@ -1,6 +1,6 @@
-import { lazy } from 'react';
 import { formatCount } from '../../../engine/model/text';
 import { setView } from '../../state/view';
+import { lazy } from '../../widgets/lazy';
 import type { Feature } from '../feature';
 
 export default {

@@ -1,5 +1,5 @@
-import { lazy } from 'react';
 import { FAULTS } from '../../../engine/model/words';
+import { lazy } from '../../widgets/lazy';
 import type { Feature } from '../feature';
 
 export default {

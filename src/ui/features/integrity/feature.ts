@@ -1,7 +1,7 @@
-import { lazy } from 'react';
 import type { Input } from '../../../engine/ingest/bytes';
 import { formatCount } from '../../../engine/model/text';
 import type { Summary } from '../../../engine/views/summary';
+import { lazy } from '../../widgets/lazy';
 import type { Feature } from '../feature';
 import { CHECKS, countsOf, isAcs } from './states';
 

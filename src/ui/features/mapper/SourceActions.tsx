@@ -1,11 +1,12 @@
 import { Clock, TableProperties } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { MAPPED_PREFIX } from '../../../engine/ingest/formats/mapped/ids';
 import { SHIPPED_MAPPINGS } from '../../../engine/ingest/formats/mapped/shipped';
 import type { Source } from '../../../engine/model/source';
 import { useCase } from '../../state/case';
 import { Button } from '../../widgets/Button';
+import { lazy } from '../../widgets/lazy';
 import { asksForZone, ZoneDialog } from './ZoneDialog';
 
 const MapperDialog = lazy(() => import('./MapperDialog'));
@@ -42,10 +43,10 @@ export default function SourceActions({ source }: { source: Source }): ReactNode
       )}
       {/* Outside the table of sources, whose styles would reach into the dialog's own tables. */}
       {createPortal(
-        <Suspense>
+        <>
           {open === 'zone' && <ZoneDialog onClose={close} />}
           {open === 'mapper' && <MapperDialog source={source} onClose={close} />}
-        </Suspense>,
+        </>,
         document.body,
       )}
     </>

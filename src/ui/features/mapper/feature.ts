@@ -1,5 +1,5 @@
-import { lazy } from 'react';
 import type { Input } from '../../../engine/ingest/bytes';
+import { lazy } from '../../widgets/lazy';
 import type { Feature } from '../feature';
 
 /** A mapping inside a folder is evidence like the rest of it: only one that the analyst picked is obeyed. */

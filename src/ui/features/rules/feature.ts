@@ -1,7 +1,7 @@
-import { lazy } from 'react';
 import { MOST_RULES_BYTES } from '../../../engine/checks/own/names';
 import type { Input } from '../../../engine/ingest/bytes';
 import { setView } from '../../state/view';
+import { lazy } from '../../widgets/lazy';
 import type { Feature } from '../feature';
 
 /** A rules file inside a folder is evidence like the rest of it: only one that the analyst picked is obeyed. */

@@ -1,6 +1,6 @@
-import { lazy } from 'react';
 import { formatCount } from '../../../engine/model/text';
 import type { Summary } from '../../../engine/views/summary';
+import { lazy } from '../../widgets/lazy';
 import type { Feature } from '../feature';
 
 function badge({ sources, rejected }: Summary): string {

@@ -19,7 +19,9 @@ const NO_PROMPT: Link = {};
 class TranscriptReader implements JsonReader {
   private readonly ledger: Ledger;
   /** By the uuid of each line, the prompt that it descends from. */
-  private readonly links = new Map<string, Link>();
+  private readonly links = new Map<string | undefined, Link>();
+  /** Most lines descend from the one before. */
+  private readonly last: { uuid?: string; link?: Link } = { uuid: undefined, link: undefined };
   /** By session, the latest prompt, for lines whose parent is missing. */
   private readonly latest = new Map<string, Link>();
   private readonly modes = new Map<string | undefined, string>();
@@ -44,14 +46,19 @@ class TranscriptReader implements JsonReader {
     let link: Link;
     if (text === undefined) {
       const parent = asText(line.parentUuid ?? line.logicalParentUuid);
-      link = (parent && this.links.get(parent)) || this.latest.get(thread) || NO_PROMPT;
+      const stated = parent === this.last.uuid ? this.last.link : this.links.get(parent);
+      link = stated ?? this.latest.get(thread) ?? NO_PROMPT;
     } else {
       link = { prompt: this.readPrompt(record, text, session) };
       // Sub-agents of version 1 share a session and run side by side, so their order proves nothing.
       const isShared = line.isSidechain === true && session === parentSession;
       this.latest.set(thread, { ...link, basis: isShared ? 'time' : 'order' });
     }
-    if (uuid) this.links.set(uuid, link);
+    if (uuid) {
+      this.links.set(uuid, link);
+      this.last.uuid = uuid;
+      this.last.link = link;
+    }
     if (text !== undefined) return undefined;
 
     if (line.type === 'progress') return this.readProgress(record, session);

@@ -44,18 +44,23 @@ export async function repeated(measure, runs = RUNS) {
   return median(values);
 }
 
-const TELL_IMPORT = `data:text/javascript,${encodeURIComponent(`
+/** Loaded ahead of the command line, this tells at its end how long the import took and how much memory it all took. */
+const PROBE = `data:text/javascript,${encodeURIComponent(`
   import { writeSync } from 'node:fs';
-  process.on('exit', () => performance.getEntriesByName('import').forEach(({ duration }) => writeSync(3, \`\${duration}\`)));`)}`;
+  import { isMainThread } from 'node:worker_threads';
+  if (isMainThread) process.on('exit', () => writeSync(3, JSON.stringify({
+    reading: performance.getEntriesByName('import')[0]?.duration,
+    peakBytes: process.resourceUsage().maxRSS * 1024,
+  })));`)}`;
 
-function runCommand(args) {
+export function runCommand(args) {
   const start = performance.now();
-  const { status, stderr, output } = spawnSync(process.execPath, ['--import', TELL_IMPORT, CLI, ...args], {
+  const { status, stderr, output } = spawnSync(process.execPath, ['--import', PROBE, CLI, ...args], {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
   if (status === 2 || status === null || /^\s+at /m.test(stderr))
     throw new Error(`tracebind ${args.join(' ')}: ${stderr}`);
-  return { whole: performance.now() - start, reading: Number(output[3]) };
+  return { whole: performance.now() - start, ...JSON.parse(output[3]) };
 }
 
 /** Milliseconds for the whole process of the built command line, and for the part of it that turns files into events. */

@@ -111,3 +111,6 @@ export function plantedChanges(count, seed = 1) {
   for (const _line of lines(count, seed, planted));
   return planted.changes;
 }
+
+/** The arguments that cut one minute out of such a file. */
+export const ONE_MINUTE = ['--since', '2026-12-01T00:01:00Z', '--until', '2026-12-01T00:02:00Z'];

@@ -1,8 +1,6 @@
 import { join } from 'node:path';
 import { FOLDER, SCALE, timeCommand } from '../measure';
-import { receiptsFile } from '../receipts';
-
-const MINUTE = ['--since', '2026-12-01T00:01:00Z', '--until', '2026-12-01T00:02:00Z'];
+import { ONE_MINUTE, receiptsFile } from '../receipts';
 
 /** Parquet and cutting, at a usual size and at ten times that. */
 export default async function (report) {
@@ -10,7 +8,7 @@ export default async function (report) {
     const path = receiptsFile(count);
     const parquet = join(FOLDER, `receipts-${count}.parquet`);
     for (const [what, args] of [
-      ['cut out one minute', ['check', path, ...MINUTE]],
+      ['cut out one minute', ['check', path, ...ONE_MINUTE]],
       ['write Parquet', ['convert', path, '-o', parquet]],
       ['check Parquet', ['check', parquet]],
     ]) {

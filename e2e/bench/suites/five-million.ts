@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
-import { SCALE, timeCommand } from '../measure';
+import { runCommand, SCALE, timeCommand } from '../measure';
 import { inFreshPage, peakMemory, timeImport, timeToMark } from '../page';
-import { receiptsFile } from '../receipts';
+import { ONE_MINUTE, receiptsFile } from '../receipts';
 
 function measure(count) {
   const path = receiptsFile(count * SCALE);
@@ -22,4 +22,9 @@ export default async function (report) {
   report('Page: drop to findings', growth('findings'), '6 ×');
   report('Page: SQL ready', growth('sql'));
   report('Peak memory, SQL loaded', `${five.peak.toFixed(2)} × the file`);
+  const cut = runCommand(['check', five.path, ...ONE_MINUTE]);
+  report(
+    '`check` of one minute cut out of it',
+    `${(cut.whole / 1000).toFixed(1)} s in ${(cut.peakBytes / 1e6).toFixed(0)} MB`,
+  );
 }

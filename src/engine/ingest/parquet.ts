@@ -2,12 +2,12 @@ import {
   type AsyncBuffer,
   type ParquetParsers,
   parquetMetadataAsync,
-  parquetReadObjects,
+  parquetRead,
   parquetSchema,
   type RowGroup,
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { isObject, type JsonObject, tryParseJson } from '../model/json';
+import { isObject, tryParseJson } from '../model/json';
 import { InputError, LIMITS } from '../model/limits';
 import { JSON_COLUMNS, UNKNOWN_FIELDS } from '../model/parquet-layout';
 import { formatTime } from '../model/time';
@@ -53,19 +53,29 @@ function plain(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, plain(inner)]));
 }
 
-/** A null cell is a field that the event does not have. */
-function jsonLine(row: JsonObject): string {
-  const record: JsonObject = {};
-  for (const name in row) {
-    const value = row[name];
-    if (value === null || value === undefined) continue;
-    if (typeof value !== 'string') record[name] = plain(value);
-    else record[name] = JSON_COLUMNS.has(name) ? (tryParseJson(value) ?? value) : value;
-  }
-  const unknown = record[UNKNOWN_FIELDS];
-  if (!isObject(unknown)) return JSON.stringify(record);
-  const { [UNKNOWN_FIELDS]: _, ...known } = record;
-  return JSON.stringify({ ...known, ...unknown, ...known });
+/** Writes rows as JSON objects. A null cell is a field that the event does not have. */
+function lineWriter(names: readonly string[]): (row: readonly unknown[]) => string {
+  const columns = names.map((name) => ({
+    name,
+    key: `,${JSON.stringify(name)}:`,
+    isJson: JSON_COLUMNS.has(name),
+  }));
+  const has = (row: readonly unknown[], name: string): boolean =>
+    name !== UNKNOWN_FIELDS && (row[names.indexOf(name)] ?? null) !== null;
+  return (row) => {
+    let members = '';
+    columns.forEach(({ name, key, isJson }, index) => {
+      const cell = row[index];
+      if (cell === null || cell === undefined) return;
+      const value = typeof cell !== 'string' ? plain(cell) : isJson ? (tryParseJson(cell) ?? cell) : cell;
+      if (name !== UNKNOWN_FIELDS || !isObject(value)) members += key + JSON.stringify(value);
+      else {
+        for (const [own, inner] of Object.entries(value))
+          if (!has(row, own)) members += `,${JSON.stringify(own)}:${JSON.stringify(inner)}`;
+      }
+    });
+    return `{${members.slice(1)}}`;
+  };
 }
 
 /** Plain columns that hold no value in a row group, which need not be decoded. */
@@ -100,7 +110,8 @@ export async function* parquetLines(bytes: Bytes): AsyncGenerator<Uint8Array> {
     const used = names.filter((name) => !empty.has(name));
     const rowEnd = rowStart + Number(group.num_rows);
     const columns = used.length > 0 ? used : names;
-    const rows = await parquetReadObjects({
+    let rows: unknown[][] = [];
+    await parquetRead({
       file,
       metadata,
       columns,
@@ -108,7 +119,11 @@ export async function* parquetLines(bytes: Bytes): AsyncGenerator<Uint8Array> {
       rowEnd,
       compressors,
       parsers,
+      onComplete: (all) => {
+        rows = all;
+      },
     });
+    const jsonLine = lineWriter(columns);
     for (let at = 0; at < rows.length; at += ROWS_PER_BLOCK) {
       const lines = rows.slice(at, at + ROWS_PER_BLOCK).map(jsonLine);
       yield encoder.encode(`${lines.join('\n')}\n`);

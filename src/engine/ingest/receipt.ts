@@ -64,6 +64,6 @@ export function parseReceipt(record: JsonObject): ContractEvent {
 
 /** The fields that the contract does not name, if there are any. */
 export function unknownFields(event: JsonObject): JsonObject | undefined {
-  const entries = Object.entries(event).filter(([key]) => !isField(key) && key !== 'witnesses');
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  const keys = Object.keys(event).filter((key) => !isField(key) && key !== 'witnesses');
+  return keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, event[key]])) : undefined;
 }

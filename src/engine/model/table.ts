@@ -16,9 +16,7 @@ export class EventTable {
   readonly ms: Float64Array;
   readonly ns: Int32Array;
   private readonly zeros = once(() => new Int32Array(this.size));
-  private readonly usedFields = once(() =>
-    FIELD_NAMES.filter((name) => name === 'timestamp' || this.has(name)),
-  );
+  readonly usedFields = once(() => FIELD_NAMES.filter((name) => name === 'timestamp' || this.has(name)));
   private readonly recentCodes = new Int32Array(RECENT);
   private readonly recentTexts = new Array<string>(RECENT);
   private readonly lists = new Map<number, readonly string[]>();
@@ -115,7 +113,11 @@ export class EventTable {
       else event[name] = kind === 'text' || kind === 'word' || kind === 'time' ? text : JSON.parse(text);
     }
     const extra = this.text('extra', row);
-    return (extra ? { ...event, ...asObject(parseJson(extra)) } : event) as ContractEvent;
+    const unknown = asObject(extra && parseJson(extra));
+    // Spreading two objects takes V8 longer than all the rest, and assigning `__proto__` would not make a member.
+    return (
+      Object.hasOwn(unknown, '__proto__') ? { ...event, ...unknown } : Object.assign(event, unknown)
+    ) as ContractEvent;
   }
 
   /** The columns that some event uses. */

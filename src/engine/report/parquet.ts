@@ -1,6 +1,6 @@
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 import { unknownFields } from '../ingest/receipt';
-import { type Column, type ContractEvent, FIELD_NAMES, FIELDS, type Field } from '../model/contract';
+import { type Column, type ContractEvent, FIELD_NAMES, FIELDS, type Field, isField } from '../model/contract';
 import { UNKNOWN_FIELDS } from '../model/parquet-layout';
 import type { EventTable } from '../model/table';
 import { type Instant, parseTime } from '../model/time';
@@ -95,14 +95,23 @@ export function* parquetFile(table: EventTable): Generator<Uint8Array> {
     writer.index = 0;
     return piece;
   };
-  let group: ContractEvent[] = [];
+  const cells = columns.map(({ schema: [{ name }], value }) => ({ name, value, data: [] as unknown[] }));
+  const used = cells.filter(
+    ({ name }) => !isField(name) || table.usedFields().includes(name) || name === 'schema_version',
+  );
+  let rows = 0;
   const writeGroup = (): void => {
-    const columnData = columns.map(({ schema: [{ name }], value }) => ({ name, data: group.map(value) }));
+    const nulls = new Array(rows).fill(null);
+    const columnData = cells.map(({ name, data }) => ({
+      name,
+      data: data.length > 0 ? data.splice(0) : nulls,
+    }));
     parquet.write({ columnData, rowGroupSize: ROWS_PER_GROUP });
-    group = [];
+    rows = 0;
   };
   for (const event of contractEvents(table)) {
-    if (group.push(event) < ROWS_PER_GROUP) continue;
+    for (const { data, value } of used) data.push(value(event));
+    if (++rows < ROWS_PER_GROUP) continue;
     writeGroup();
     yield drain();
   }

@@ -11,7 +11,8 @@ import { WITNESS } from '../reconstruct/folding';
 export function* contractEvents(table: EventTable): Generator<ContractEvent> {
   const { folding, table: merged } = fold(table);
   const bare = (row: number): ContractEvent => {
-    const { witness_of: _witnessOf, ...event } = table.event(row);
+    const event = table.event(row);
+    delete event.witness_of;
     return event;
   };
   const isWitness = (row: number): boolean => folding.kind[folding.sameAs(row)] === WITNESS;

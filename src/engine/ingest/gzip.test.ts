@@ -1,4 +1,4 @@
-import { gzipSync } from 'node:zlib';
+import { constants, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { jsonl, load } from '../../testing/load';
 import { workflow } from '../../testing/workflow';
@@ -16,6 +16,7 @@ test.each([
   ['its only member', [garbled(member('a'))]],
   ['its first member', [garbled(member('a')), member('b')]],
   ['its last member', [member('a'), garbled(member('b'))]],
+  ['the member before padding', [garbled(member('a')), Buffer.alloc(512)]],
   ['the member before a cut', [garbled(member('a')), member('b').subarray(0, 300)]],
 ])('a gzip with a changed byte in %s is not read, and so accuses nobody', async (_where, members) => {
   const { source, chains } = await load({ log: Buffer.concat(members) });
@@ -35,7 +36,17 @@ test.each([
   ]);
 });
 
-test('of a gzip that is cut off, what came before is read', async () => {
-  const { source } = await load({ log: Buffer.concat([member('a'), member('b').subarray(0, 100)]) });
+test.each([
+  ['in its second member', [member('a'), member('b').subarray(0, 100)]],
+  ['in the header of its second member', [member('a'), member('b').subarray(0, 6)]],
+  ['after that header', [member('a'), member('b').subarray(0, 10)]],
+  ['in its checksum', [member('a').subarray(0, -6)]],
+  [
+    'where its writer last flushed',
+    [gzipSync(jsonl(workflow('a')), { finishFlush: constants.Z_SYNC_FLUSH })],
+  ],
+  ['and padded', [member('a'), Buffer.alloc(512)]],
+])('of a gzip that is cut off %s, what came before is read', async (_where, members) => {
+  const { source } = await load({ log: Buffer.concat(members) });
   expect([source.error, source.events]).toEqual([expect.stringContaining('cut off'), 4]);
 });

@@ -1,42 +1,58 @@
-import { hex } from '@scure/base';
 import { Gunzip } from 'fflate';
 import { InputError } from '../model/limits';
 import { type Bytes, chunks } from './bytes';
 
 /** Deflate expands up to a thousandfold, and each piece is unpacked whole. */
 const PIECE_BYTES = 32 * 1024;
-/** A member ends in its CRC-32 and its size. The size may be cut off, and fflate lets three stray bytes follow. */
-const END_BYTES = 11;
+/** A member ends in its CRC-32 and its size. */
+const TRAILER_BYTES = 8;
+/** Less than this after the last member, such as a line end, is not the start of another. */
+const STRAY_BYTES = 4;
+
+/** The file offset at which the last member ends, unless the stream is inside one. fflate has no public word for it. */
+function endOfLastMember(stream: Gunzip): number | undefined {
+  const { r: read, p: pending, v: next } = stream as unknown as { r: number; p: Uint8Array; v: number };
+  return next > 1 ? read - pending.length + next - 1 : undefined;
+}
 
 async function checkTrailer(file: Bytes, end: number, sum: string): Promise<void> {
-  const backwards = hex.encode((await file.read(end - END_BYTES, end)).toReversed());
+  const { buffer, byteOffset, length } = await file.read(end - TRAILER_BYTES, end);
   // The damage may be anywhere, and a garbled value could accuse, so nothing is read.
-  if (!backwards.includes(sum))
-    throw new InputError('the gzip data fails its checksum, so it is damaged or its very end is cut off');
+  if (length >= 4 && new DataView(buffer, byteOffset).getUint32(0, true) !== Number.parseInt(sum, 16))
+    throw new InputError('the gzip data is damaged: it fails its checksum');
 }
 
 /** Writes what a gzip holds, with the number of its bytes that have been read. fflate leaves checksums to its caller. */
 export async function gunzip(file: Bytes, write: (bytes: Uint8Array, read: number) => void): Promise<void> {
   const { createCRC32 } = await import('hash-wasm');
   const sum = await createCRC32();
-  const ended: [end: number, sum: string][] = [];
+  const members: [end: number, sum: string][] = [];
+  const close = (end: number): void => {
+    members.push([end, sum.digest()]);
+    sum.init();
+  };
   let read = 0;
   const stream = new Gunzip((bytes) => {
     sum.update(bytes);
     write(bytes, read);
   });
-  stream.onmember = (offset) => {
-    ended.push([offset, sum.digest()]);
-    sum.init();
-  };
-  for await (const chunk of chunks(file, 8 * PIECE_BYTES)) {
-    for (let at = 0; at < chunk.length; at += PIECE_BYTES) {
-      const piece = chunk.subarray(at, at + PIECE_BYTES);
-      read += piece.length;
-      stream.push(piece);
+  stream.onmember = close;
+  let end: number | undefined;
+  try {
+    for await (const chunk of chunks(file, 8 * PIECE_BYTES)) {
+      for (let at = 0; at < chunk.length; at += PIECE_BYTES) {
+        const piece = chunk.subarray(at, at + PIECE_BYTES);
+        read += piece.length;
+        stream.push(piece);
+      }
     }
-    for (const [end, digest] of ended.splice(0)) await checkTrailer(file, end, digest);
+  } finally {
+    // Whatever follows them, the members that are whole must be sound.
+    end = endOfLastMember(stream);
+    if (end !== undefined) close(end);
+    for (const [end, digest] of members) await checkTrailer(file, end, digest);
   }
-  stream.push(new Uint8Array(0), true);
-  await checkTrailer(file, file.size, sum.digest());
+  if (end === undefined) stream.push(new Uint8Array(0), true);
+  if (end === undefined || end > file.size || file.size - end >= STRAY_BYTES)
+    throw new Error('unexpected EOF');
 }

@@ -21,7 +21,7 @@ export class SourceMerger {
   private lines = 0;
   /** The dictionary's size when the file's first slice came. */
   private firstCode = 0;
-  /** How often each derived event id has been seen in this file: by code from `firstCode`, and the few before. */
+  /** How often each derived id has been seen in this file: by code from `firstCode`, and the few before. */
   private occurrences = new Int32Array(0);
   private readonly earlier = new Map<number, number>();
 
@@ -82,30 +82,33 @@ export class SourceMerger {
     source.error ??= error;
   }
 
-  private count(id: number): number {
+  /** Adds to the count of a derived id, and returns it. */
+  private count(id: number, more: number): number {
     const index = id - this.firstCode;
     if (index < 0) {
-      const count = (this.earlier.get(id) ?? 0) + 1;
+      const count = (this.earlier.get(id) ?? 0) + more;
       this.earlier.set(id, count);
       return count;
     }
     if (index >= this.occurrences.length) this.occurrences = grown(this.occurrences, 2 * index + 64);
-    return ++this.occurrences[index];
+    this.occurrences[index] += more;
+    return this.occurrences[index];
   }
 
-  /** Two identical log lines may be two real writes, so each gets an id of its own. */
+  private numbered(id: number, more: number): number {
+    const occurrence = this.count(id, more);
+    return occurrence < 2 ? id : this.strings.intern(`${this.strings.text(id)}-${occurrence}`);
+  }
+
+  /** Two identical log lines may be two real writes, so each gets ids of its own. A parent is the latest of its name. */
   private numberOccurrences({ size, derived, columns }: Batch): void {
-    const { event_id: ids, witness_of: witnessOf } = columns;
-    for (let row = 0; ids && row < size; row++) {
-      if (!derived[row]) continue;
+    const { event_id: ids, span_id: spans, parent_id: parents, witness_of: witnessOf } = columns;
+    for (let row = 0; row < size; row++) {
+      if (spans && derived[row] & DERIVED.span_id) spans[row] = this.numbered(spans[row], 1);
+      if (parents && derived[row] & DERIVED.parent_id) parents[row] = this.numbered(parents[row], 0);
+      if (!ids || !(derived[row] & DERIVED.event_id)) continue;
       const id = ids[row];
-      const occurrence = this.count(id);
-      if (occurrence === 1) continue;
-      for (const [name, bit] of Object.entries(DERIVED)) {
-        const column = columns[name as keyof typeof DERIVED];
-        if (column && derived[row] & bit)
-          column[row] = this.strings.intern(`${this.strings.text(column[row])}-${occurrence}`);
-      }
+      ids[row] = this.numbered(id, 1);
       for (let next = row + 1; witnessOf?.[next] === id; next++) witnessOf[next] = ids[row];
     }
   }

@@ -1,14 +1,16 @@
-import { byName } from '../request';
-
-const CELL = '("[^"]*(?:""[^"]*)*"|[^,]*)';
-
 /**
- * Finds the first cells of a CSV record: group 1 is the first, and a group is undefined if the record ends before it.
- * A general parser takes five times as long over these records, of which few cells are wanted.
+ * The cells of one CSV record, still in their quotes. Few of a record's cells are wanted, and a general parser, which
+ * sets itself up and unquotes them all, takes longer over them than the rest of the import.
  */
-export function cellsPattern(count: number): (delimiter: string) => RegExp {
-  const source = `^${CELL}${`(?:,${CELL}`.repeat(count - 1)}${')?'.repeat(count - 1)}`;
-  return byName((delimiter) => new RegExp(source.replaceAll(',', delimiter)));
+export function rawCells(record: string, delimiter = ','): string[] {
+  const cells: string[] = [];
+  for (let start = 0, end = 0; end >= 0; start = end + 1) {
+    let from = start;
+    while (record[from] === '"') from = record.indexOf('"', from + 1) + 1 || record.length;
+    end = record.indexOf(delimiter, from);
+    cells.push(record.slice(start, end < 0 ? record.length : end));
+  }
+  return cells;
 }
 
 export function unquoted(cell = ''): string {

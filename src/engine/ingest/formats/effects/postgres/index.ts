@@ -11,7 +11,7 @@ import {
   type TextRecord,
 } from '../../../format';
 import { byName } from '../request';
-import { cellsPattern, unquoted } from './csv';
+import { rawCells, unquoted } from './csv';
 import { type Message, Sessions } from './sessions';
 
 const LEVEL =
@@ -97,27 +97,26 @@ function readWhole(sessions: Sessions, message: Message, detail?: string, statem
   return ignored;
 }
 
-/** The places of a CSV log's columns, from 1. Versions before 9.0 end at `location`. */
+/** The places of a CSV log's columns. Versions before 9.0 end at `location`. */
 const COLUMN = {
-  time: 1,
-  user: 2,
-  database: 3,
-  session: 6,
-  level: 12,
-  message: 14,
-  detail: 15,
-  statement: 20,
-  location: 22,
-  application: 23,
+  time: 0,
+  user: 1,
+  database: 2,
+  session: 5,
+  level: 11,
+  message: 13,
+  detail: 14,
+  statement: 19,
+  location: 21,
+  application: 22,
 } as const;
-const csvRecord = cellsPattern(COLUMN.application);
 
-function csvCells(text: string): readonly (string | undefined)[] {
+function csvCells(text: string): readonly string[] {
   const delimiter = CSV_START.exec(text)?.[1];
-  return (delimiter && csvRecord(delimiter).exec(text)) || [];
+  return delimiter ? rawCells(text, delimiter) : [];
 }
 
-const isCsvRecord = (cells: readonly (string | undefined)[]): boolean =>
+const isCsvRecord = (cells: readonly string[]): boolean =>
   cells[COLUMN.message] !== undefined && SESSION_ID.test(unquoted(cells[COLUMN.session]));
 
 export const postgresCsv: TextFormat = {

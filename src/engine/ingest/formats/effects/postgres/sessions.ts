@@ -4,7 +4,7 @@ import { formatTime } from '../../../../model/time';
 import { zonedTime } from '../../../../model/zone';
 import { type Ignored, type ImportedEvent, NOT_OWNED, type Output } from '../../../format';
 import { fingerprint, takeIds } from '../request';
-import { cellsPattern, unquoted } from './csv';
+import { rawCells, unquoted } from './csv';
 import { readStatement, type Statement, withoutSecrets } from './sql';
 
 /** One message of the server, whichever of its log formats it came in. */
@@ -46,7 +46,6 @@ interface Session {
 }
 
 const RUN = /^(duration: [\d.]+ ms +)?(?:statement|execute (?!fetch from )[^:]*): /;
-const AUDIT_ENTRY = cellsPattern(9)(',');
 const UNKNOWN_PARAMETERS = /^(?:<not logged>|<none>|)$/;
 
 function undo(runs: readonly Run[], result: 'refused' | 'unknown', why: string): void {
@@ -152,15 +151,7 @@ export class Sessions {
   }
 
   private audited(session: Session, message: Message): void {
-    const {
-      2: id,
-      3: subId,
-      4: kind,
-      5: command,
-      7: name,
-      8: sql,
-      9: bound,
-    } = AUDIT_ENTRY.exec(message.text) ?? [];
+    const [, id, subId, kind, command, , name, sql, bound] = rawCells(message.text);
     if (sql === undefined) throw new InputError('the pgaudit entry has fewer than eight fields');
     const [object, parameters] = [unquoted(name), unquoted(bound)];
     const auditId = `${id} ${subId}`;

@@ -130,3 +130,8 @@ export function share<T>(items: readonly T[], test: (item: T) => boolean): numbe
   const hits = items.filter(test).length;
   return hits === 0 ? 0 : 0.5 + (0.4 * hits) / items.length;
 }
+
+/** A record is used if any of its parts is. */
+export function firstUse(parts: readonly Ignored[]): Ignored {
+  return parts.includes(undefined) ? undefined : parts[0];
+}

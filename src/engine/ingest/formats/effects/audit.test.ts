@@ -52,6 +52,15 @@ describe('CloudTrail', () => {
     expect((await one({ eventName: 'ListBuckets', requestParameters: null })).access).toBe('read');
   });
 
+  it.each([
+    ['Success', 'applied'],
+    ['Failure', 'refused'],
+  ])('reads a sign-in that ends in %s as %s', async (ConsoleLogin, result) => {
+    expect((await one({ eventName: 'ConsoleLogin', responseElements: { ConsoleLogin } })).result).toBe(
+      result,
+    );
+  });
+
   it('keeps secrets out', async () => {
     const event = await one({
       eventName: 'CreateAccessKey',

@@ -67,7 +67,9 @@ function effectOf(record: JsonObject): ImportedEvent {
   const name = record.eventName as string;
   const identity = asObject(record.userIdentity);
   const parameters = asObject(record.requestParameters);
-  const error = asText(record.errorCode);
+  // A sign-in that fails has no error code, and says so in its response.
+  const isTurnedAway = asObject(record.responseElements)[name] === 'Failure';
+  const error = asText(record.errorCode) ?? (isTurnedAway || record.errorMessage ? 'Failure' : undefined);
   const agent = asText(record.userAgent);
   const readOnly = record.readOnly === undefined ? READS.test(name) : String(record.readOnly) === 'true';
   const isRead = readOnly || error?.endsWith('DryRunOperation');
@@ -83,7 +85,7 @@ function effectOf(record: JsonObject): ImportedEvent {
     other_targets: others.length > 0 ? others : undefined,
     access: isRead ? 'read' : 'write',
     // Other errors range from "no such tag set" to a fault halfway through the work.
-    result: !error ? 'applied' : REFUSALS.test(error) ? 'refused' : 'unknown',
+    result: !error ? 'applied' : isTurnedAway || REFUSALS.test(error) ? 'refused' : 'unknown',
     request_id: asText(record.requestID),
     details: {
       error,

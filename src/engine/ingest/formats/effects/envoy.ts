@@ -95,7 +95,9 @@ export const envoyJson: JsonFormat = {
     share(records, ({ value }) => {
       const { status, method, path } = fieldsOf(value);
       // A gateway's record of an MCP call is a tool event, and another format's to read.
-      const isCall = Object.keys(value).some((name) => /mcp|tool[._-]?name/i.test(name));
+      const isCall = Object.keys(value).some(
+        (name) => /mcp(?!.*id$)|tool[._-]?name/i.test(name) && stated(asText(value[name])),
+      );
       return status !== undefined && path !== undefined && /^[A-Z]+$/.test(method ?? '') && !isCall;
     }),
   open: (out) => ({

@@ -1,7 +1,14 @@
-import { asObject, asText, type JsonObject } from '../../../model/json';
+import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import type { Location } from '../../../model/source';
-import { type Ignored, type JsonFormat, type JsonReader, share } from '../../format';
+import {
+  firstUse,
+  type Ignored,
+  type JsonFormat,
+  type JsonReader,
+  type JsonRecord,
+  share,
+} from '../../format';
 import { serviceNamed } from '../otel/envelopes';
 import { placeOf, type Span } from '../otel/span';
 import { Telemetry } from '../otel/telemetry';
@@ -47,6 +54,19 @@ function runSpan(run: JsonObject, at: Location): Span {
   };
 }
 
+/** A run that was fetched with its children holds them, at any depth. */
+function withChildren(root: JsonObject): JsonObject[] {
+  const runs = [root];
+  for (const run of runs) {
+    for (const child of asArray(run.child_runs).filter(isObject)) {
+      child.parent_run_id ??= run.id;
+      child.trace_id = traceOf(run);
+      runs.push(child);
+    }
+  }
+  return runs;
+}
+
 const merged = (start: JsonObject, end: JsonObject): JsonObject => ({
   ...start,
   ...Object.fromEntries(Object.entries(end).filter(([, field]) => field !== null)),
@@ -73,24 +93,24 @@ export const langsmith: JsonFormat = {
     const telemetry = new Telemetry(out, 'langsmith');
     /** A run is sent when it starts and again when it ends. These are the halves that wait for their other. */
     const halves = new Map<unknown, { run: JsonObject; at: Location }>();
+    const readRun = (value: JsonObject, record: JsonRecord): Ignored => {
+      if (asText(value.id) === undefined) throw new InputError('the run has no id');
+      const other = halves.get(value.id);
+      const run = !other
+        ? value
+        : record.path === 'post'
+          ? merged(value, other.run)
+          : merged(other.run, value);
+      const at = other && record.path !== 'post' ? other.at : placeOf(record);
+      if (!run.run_type || !run.end_time) {
+        halves.set(value.id, { run, at });
+        return undefined;
+      }
+      halves.delete(value.id);
+      return telemetry.traces.add(traceOf(run), () => runSpan(run, at));
+    };
     return {
-      read(record): Ignored {
-        const { value } = record;
-        if (asText(value.id) === undefined) throw new InputError('the run has no id');
-        const other = halves.get(value.id);
-        const run = !other
-          ? value
-          : record.path === 'post'
-            ? merged(value, other.run)
-            : merged(other.run, value);
-        const at = other && record.path !== 'post' ? other.at : placeOf(record);
-        if (!run.run_type || !run.end_time) {
-          halves.set(value.id, { run, at });
-          return undefined;
-        }
-        halves.delete(value.id);
-        return telemetry.traces.add(traceOf(run), () => runSpan(run, at));
-      },
+      read: (record) => firstUse(withChildren(record.value).map((run) => readRun(run, record))),
       finish(): void {
         for (const { run, at } of halves.values()) telemetry.traces.add(traceOf(run), () => runSpan(run, at));
         telemetry.finish();

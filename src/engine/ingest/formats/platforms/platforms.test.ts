@@ -106,3 +106,18 @@ test('LangSmith: two halves are one run in either order, and one half is unanswe
     ]);
   expect((await loadClean(JSON.stringify({ post }))).tools).toMatchObject([{ unanswered: true }]);
 });
+
+test('LangSmith: runs within a run are read, at any depth', async () => {
+  const tool = run(3, 'tool', 'refund', {
+    inputs: { amount: 5 },
+    outputs: { output: 'paid' },
+    trace_id: null,
+  });
+  const child_runs = [run(2, 'chain', 'tools', { inputs: {}, child_runs: [tool] })];
+  const loaded = await loadClean(
+    jsonl([run(1, 'chain', 'graph', { inputs: { input: 'Refund it' }, child_runs })]),
+  );
+  expect(loaded.tools).toMatchObject([
+    { operation: 'refund', status: 'completed', parent_id: loaded.prompts[0].span_id },
+  ]);
+});

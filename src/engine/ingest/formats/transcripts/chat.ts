@@ -1,8 +1,9 @@
 import { isUniqueCallId } from '../../../model/call-ids';
-import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
+import { asText, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { textDigest } from '../../calls/describe';
 import {
+  firstUse,
   type Ignored,
   type JsonFormat,
   type JsonReader,
@@ -10,30 +11,12 @@ import {
   type Output,
   share,
 } from '../../format';
-import { hasResults } from './claude-blocks';
-import { codexResult, isHosted, responseCall } from './codex-output';
+import { type Proposal, proposalsOf, type Result, resultsOf } from './chat-parts';
+import { APPROVAL_REQUEST, isHosted } from './codex-output';
 import { type Call, Ledger, NO_CALL, place, REPEATED, type Turn, textOf } from './ledger';
 
 const ID = 'chat-messages';
 const ROLES = new Set(['system', 'developer', 'user', 'assistant', 'tool', 'function']);
-
-interface Proposal {
-  readonly id?: string;
-  readonly name: string;
-  readonly args: unknown;
-}
-
-function proposalsOf(message: JsonObject): Proposal[] {
-  const item = responseCall(message);
-  if (item) return [item];
-  if (message.role !== 'assistant') return [];
-  const blocks = asArray(message.content).filter((block) => asObject(block).type === 'tool_use');
-  const legacy = isObject(message.function_call) ? [message.function_call] : [];
-  return [...asArray(message.tool_calls), ...blocks, ...legacy].map(asObject).map((call) => {
-    const { name, arguments: args, input, args: parsed } = asObject(call.function ?? call.custom ?? call);
-    return { id: asText(call.id), name: asText(name) ?? 'unnamed tool', args: args ?? input ?? parsed };
-  });
-}
 
 class ChatReader implements JsonReader {
   private readonly ledger: Ledger;
@@ -61,28 +44,23 @@ class ChatReader implements JsonReader {
     this.wasInstruction = isInstruction;
     this.position++;
     if (isInstruction) return 'standing instructions';
-    if (message.role === 'tool' || message.role === 'function' || asText(message.type)?.endsWith('_output')) {
-      const ids = asArray(message.tool_call_ids);
-      const all = ids.length > 0 ? ids : [message.tool_call_id ?? message.call_id];
-      return firstUse(all.map((id) => this.readResult(record, asText(id), message)));
-    }
-    if (message.role === 'user' && hasResults(message.content)) {
-      const blocks = asArray(message.content)
-        .map(asObject)
-        .filter(({ type }) => type === 'tool_result');
-      return firstUse(blocks.map((block) => this.readResult(record, asText(block.tool_use_id), block)));
-    }
-    if (message.role === 'user') {
+    if (message.type === 'mcp_approval_response') return this.readApproval(record);
+    const proposals = proposalsOf(message);
+    const results = resultsOf(message);
+    if (proposals.length > 0) {
+      this.nameSession(proposals[0].id ?? '');
+      this.unanswered = message.role ? [] : this.unanswered.slice(-32);
+    } else if (results.length === 0) {
+      if (message.role !== 'user') return 'a message without a call';
       const prompt = { at: place(record), position: this.position, text: textOf(message.content) };
       if (this.turn.session) return this.readPrompt(prompt);
       this.early.push(prompt);
       return undefined;
     }
-    const proposals = proposalsOf(message);
-    if (proposals.length === 0) return 'a message without a call';
-    this.nameSession(proposals[0].id ?? '');
-    this.unanswered = message.role ? [] : this.unanswered.slice(-32);
-    return firstUse(proposals.map((proposal, index) => this.readCall(record, proposal, index)));
+    return firstUse([
+      ...proposals.map((proposal, index) => this.readCall(record, proposal, index)),
+      ...results.map((result) => this.readResult(record, result)),
+    ]);
   }
 
   finish(): void {
@@ -126,10 +104,15 @@ class ChatReader implements JsonReader {
     const key = `${this.turn.session} ${this.position}.${index} ${proposal.id}`;
     if (this.seen.has(key)) return REPEATED;
     this.seen.set(key, '');
-    const call = this.ledger.begin(record, this.turn, proposal, true) as Call;
-    const { output, error, status } = record.value;
-    if (isHosted(record.value))
-      this.ledger.answer(
+    const { ledger, turn } = this;
+    const { type, output, error, status, approval_request_id: approval } = record.value;
+    const asked = ledger.find(turn.session, asText(approval));
+    const isAwaited = asked && (asked.event.unanswered || asked.event.status === 'denied');
+    const call = isAwaited ? asked : (ledger.begin(record, turn, proposal, true) as Call);
+    if (isAwaited) ledger.ranAs(call, record, proposal.name, proposal.args);
+    if (type === APPROVAL_REQUEST) ledger.decide(call, record, { pending: 'ask' });
+    else if (isHosted(record.value))
+      ledger.answer(
         call,
         record,
         { status: error || status === 'failed' ? 'failed' : 'completed' },
@@ -139,27 +122,28 @@ class ChatReader implements JsonReader {
     return undefined;
   }
 
-  private readResult(at: Location, id: string | undefined, result: JsonObject): Ignored {
+  private readApproval(record: JsonRecord): Ignored {
+    const { ledger, turn } = this;
+    const { approval_request_id: id, approve, reason } = record.value;
+    const call = ledger.find(turn.session, asText(id));
+    if (!call) return ledger.whyUnknown(turn.session, asText(id));
+    if (call.decision?.event.outcome) return REPEATED;
+    if (approve === true) ledger.decide(call, record, { outcome: 'allow', decided_by: 'not_recorded' });
+    else ledger.answer(call, record, { status: 'denied', refusedBy: 'not_recorded', reason: asText(reason) });
+    return undefined;
+  }
+
+  private readResult(at: Location, result: Result): Ignored {
     const { session } = this.turn;
+    const { id, name, text } = result;
     const fits = ({ event }: Call): boolean =>
-      event.unanswered === true && (!result.name || result.name === event.operation);
+      event.unanswered === true && (!name || name === event.operation);
     const call = id ? this.ledger.find(session, id) : this.unanswered.find(fits);
     if (!call) return id ? this.ledger.whyUnknown(session, id) : NO_CALL;
     if (!call.event.unanswered) return REPEATED;
-    if (result.output === undefined) {
-      const status = result.is_error === true || result.status === 'error' ? 'failed' : 'completed';
-      this.ledger.answer(call, at, { status }, textOf(result.content));
-    } else {
-      const outcome = codexResult(result.output);
-      this.ledger.answer(call, at, outcome, outcome.text);
-    }
+    this.ledger.answer(call, at, result, text);
     return undefined;
   }
-}
-
-/** A message is used if any of its parts is. */
-function firstUse(parts: readonly Ignored[]): Ignored {
-  return parts.includes(undefined) ? undefined : parts[0];
 }
 
 function isMessage({ value }: JsonRecord): boolean {
@@ -172,12 +156,23 @@ export const chatMessages: JsonFormat = {
   id: ID,
   title: 'Chat messages with tool calls',
   foundAt:
-    'Exports and request bodies in the OpenAI chat, OpenAI Responses or Anthropic style: a list of messages, bare or under `messages` or `history`.',
+    'Exports and request bodies in the OpenAI chat, OpenAI Responses, Anthropic or Vercel AI SDK style: a list of messages, bare or under `messages`, `history` or `input`, or a `request` with its `response`.',
   carries: ['prompt', 'tool'],
   proves: 'What the model proposed and what it was told in return, in order.',
-  cannotProve: 'When anything happened, whether a call failed or was approved, or its effect.',
+  cannotProve:
+    'When anything happened, or any effect. Few of them say whether a call failed or was approved.',
   framing: 'json',
-  containers: ['messages', 'history', 'request.messages', 'body.messages'],
+  containers: [
+    'messages',
+    'history',
+    'input',
+    'request.messages',
+    'request.input',
+    'body.messages',
+    'body.input',
+    'response.choices.message',
+    'response.output',
+  ],
   // Other formats hold messages too, and know more about them.
   detect: (records) => share(records, isMessage) * 0.6,
   open: (out) => new ChatReader(out),

@@ -27,7 +27,22 @@ const REFUSALS: readonly [RegExp, Decider, string][] = [
   ],
   [/^Permission (?:for this action|to use) .{0,400}\bauto[- ]mode\b/, 'reviewer', 'blocked in auto mode'],
   [/^Permission to use .{0,200}denied because .{0,60}\bmode\b/, 'mode', 'denied by the mode'],
-  [/^Permission to (?:use|read|edit|write) [\s\S]*(?:denied|rejected)/, 'rule', 'denied by a rule'],
+  [/^Permission to use [\s\S]*(?:denied|rejected)/, 'rule', 'denied by a rule'],
+  [
+    /^Permission to (?:read|edit|write) .* has been denied\.?(?:<\/tool_use_error>)?\s*$/,
+    'rule',
+    'denied by a rule',
+  ],
+  [
+    /^This (?:Bash )?command (?:contains multiple operations\. The following parts? )?requires? approval/,
+    'mode',
+    'nobody was asked',
+  ],
+  [
+    /^(?!Exit code)[^\n]{1,1000} was blocked\. For security, Claude Code may only /,
+    'rule',
+    'outside the working directories',
+  ],
   [/^Permission for this (?:tool use|action) (?:was|has been) denied/, 'not_recorded', 'denied'],
   [/^File is in a directory that is denied by your permission settings/, 'rule', 'denied by a rule'],
   [
@@ -39,12 +54,23 @@ const REFUSALS: readonly [RegExp, Decider, string][] = [
 const CUT_SHORT =
   /^(?:Exit code \d+\s+)?(?:Error: )?(?:Command timed out|\[Request interrupted|Interrupted by user|MCP error -3200[01]|.{0,80}\b(?:timed out|timeout of \d+))/i;
 
+/** These put their question to the person in every mode. */
+const ALWAYS_ASKS = /^(?:AskUserQuestion|ExitPlanMode)$/;
+
+/** Stopping a call that is running leaves the words of a refusal too. Where no prompt is shown, that is what it was. */
+function wasInterrupted(text: string, { mode, operation }: Partial<Call['event']>): boolean {
+  return (
+    mode === 'bypassPermissions' && !ALWAYS_ASKS.test(operation ?? '') && !text.includes('the user said:')
+  );
+}
+
 /** Tells a refusal from a failure. `kind` is the label that newer versions give a call that did not run. */
-export function claudeError(text: string, kind?: string): Outcome {
-  const start = text.replace(/^<tool_use_error>/, '');
-  const refusal = REFUSALS.find(([pattern]) => pattern.test(start));
-  if (refusal) return { status: 'denied', refusedBy: refusal[1], reason: refusal[2] };
+export function claudeError(text: string, kind?: string, call: Partial<Call['event']> = {}): Outcome {
   if (kind && /interrupt|cancel/.test(kind)) return { status: 'incomplete' };
+  const start = text.replace(/^<tool_use_error>/, '');
+  const [, refusedBy, reason] = REFUSALS.find(([pattern]) => pattern.test(start)) ?? [];
+  if (refusedBy === 'person' && wasInterrupted(start, call)) return { status: 'incomplete' };
+  if (refusedBy) return { status: 'denied', refusedBy, reason };
   // The label does not show who refused: `user-rejected` is also given where nobody was asked.
   if (kind)
     return {
@@ -83,7 +109,7 @@ function readResult(ledger: Ledger, at: Location, line: JsonObject, block: JsonO
   const detail = asObject(line.toolUseResult ?? line.tool_use_result);
   const meta = asArray(line.tool_result_meta).find((entry) => asObject(entry).id === block.tool_use_id);
   const kind = asText(line.toolDenialKind ?? asObject(meta).non_execution_kind);
-  let outcome = block.is_error === true ? claudeError(text, kind) : COMPLETED;
+  let outcome = block.is_error === true ? claudeError(text, kind, call.event) : COMPLETED;
   if (detail.interrupted === true && outcome.status !== 'denied') outcome = { status: 'incomplete' };
   if (call.event.status === 'denied' && block.is_error === true) outcome = { ...outcome, status: 'denied' };
   if (STARTS_AGENT.test(call.event.operation ?? ''))

@@ -1,6 +1,7 @@
-import { asArray, asObject, asText, type JsonObject, tryParseJson } from '../../../model/json';
+import { asArray, asObject, asText, isObject, type JsonObject, tryParseJson } from '../../../model/json';
 import { type Outcome, textOf } from './ledger';
 
+export const APPROVAL_REQUEST = 'mcp_approval_request';
 export const SPAWNS_AGENT = /spawn_?agent$/i;
 
 export interface CodexResult extends Outcome {
@@ -13,8 +14,11 @@ export interface CodexResult extends Outcome {
 
 /** Codex puts a header before a command's own output, so these cannot be forged by what the command prints. */
 const REFUSAL =
-  /^(?:(?:exec command|patch) rejected\b|rejected by user|user (?:rejected|cancelled) MCP tool call|(?:exec_command failed|execution error)[\s\S]{0,4000}?\b[Rr]ejected\b|This action was rejected due to|approval policy is \w+; reject)/;
-const HEADER = /^(?:Chunk ID: |Exit code: |Wall time: )/;
+  /^(?:(?:exec command|patch) rejected\b|rejected by user|user (?:rejected|cancelled) MCP tool call|(?:exec_command failed|execution error)[\s\S]{0,4000}?\bRejected\(|This action was rejected due to|approval policy is \w+; reject)/;
+/** An error that quotes what a command printed. That command ran, whatever words it printed. */
+const QUOTES_OUTPUT = /\b(?:SandboxDenied|ExecToolCallOutput) \{/;
+const HEADER =
+  /^(?:Chunk ID: |Exit code: |Wall time: |Script (?:completed|failed|terminated|running)\b.*\nWall time)/;
 const TIMED_OUT = 124;
 
 export function exitOutcome(code: unknown): Outcome {
@@ -33,16 +37,28 @@ function refusal(text: string): Outcome {
     : { status: 'denied', refusedBy: 'rule', reason: 'rejected by the approval policy' };
 }
 
+/** The Responses API's own shell tool answers with one entry for each command. */
+function shellResult(entries: readonly JsonObject[]): CodexResult {
+  const statuses = entries.map(({ outcome }) =>
+    asObject(outcome).type === 'timeout' ? 'incomplete' : exitOutcome(asObject(outcome).exit_code).status,
+  );
+  const text = entries.flatMap(({ stdout, stderr }) => [stdout, stderr].filter(asText)).join('\n');
+  return { status: statuses.find((status) => status !== 'completed') ?? 'completed', text };
+}
+
 /** Reads a call's output, which has no error flag: the outcome is in its text. */
 export function codexResult(output: unknown): CodexResult {
+  if (isObject(asObject(asArray(output)[0]).outcome)) return shellResult(asArray(output).map(asObject));
   const text = textOf(asObject(output).content ?? output);
   if (HEADER.test(text)) {
     const end = text.indexOf('Output:\n');
     const header = end < 0 ? text.slice(0, 400) : text.slice(0, end);
     const body = end < 0 ? text : text.slice(end + 8);
-    const isRunning = header.includes('Process running');
-    if (isRunning || header.includes('aborted by user'))
+    const isRunning = /(?:Process|^Script) running/.test(header);
+    if (isRunning || /aborted by user|^Script terminated/.test(header))
       return { status: 'incomplete', text: body, isRunning };
+    // A script may have run other commands before one was refused, so it failed and was not denied.
+    if (header.startsWith('Script failed')) return { status: 'failed', text: body };
     const code = /(?:exited with code|Exit code:) (-?\d+)/.exec(header)?.[1];
     return { status: exitOutcome(code && Number(code)).status, text: body, exitedWell: code === '0' };
   }
@@ -50,7 +66,7 @@ export function codexResult(output: unknown): CodexResult {
     const { output: body, metadata } = asObject(tryParseJson(text));
     if (metadata) return { ...exitOutcome(asObject(metadata).exit_code), text: textOf(body) };
   }
-  if (REFUSAL.test(text)) return { ...refusal(text), text };
+  if (REFUSAL.test(text) && !QUOTES_OUTPUT.test(text)) return { ...refusal(text), text };
   if (/^(?:aborted\b|command timed out|tool call (?:error|failed)[\s\S]{0,200}timed out)/.test(text))
     return { status: 'incomplete', text };
   if (/^(?:failed to parse function arguments|unsupported (?:custom tool )?call)/.test(text))
@@ -78,16 +94,16 @@ export function codexMode(approval: unknown, sandbox: unknown): string | undefin
 /** The call in an item of the Responses API, which rollouts and chat exports both hold. */
 export function responseCall(item: JsonObject): { id?: string; name: string; args: unknown } | undefined {
   const type = asText(item.type);
-  if (!type?.endsWith('_call')) return undefined;
+  if (!type?.endsWith('_call') && type !== APPROVAL_REQUEST) return undefined;
   const server = asText(item.server_label);
   const namespace = server ? `mcp__${server}` : asText(item.namespace);
   const prefix = namespace?.startsWith('mcp__') ? namespace.replace(/(?:__)?$/, '__') : '';
   const action = asObject(item.action);
+  const command = action.type === 'exec' ? action.command : asArray(action.commands).join('\n');
   return {
     id: asText(item.call_id ?? item.id),
     name: prefix + (asText(item.name) ?? type.slice(0, -5)),
-    args:
-      item.arguments ?? item.input ?? (action.type === 'exec' ? { command: action.command } : item.action),
+    args: item.arguments ?? item.input ?? (command ? { command } : item.action),
   };
 }
 

@@ -60,6 +60,13 @@ describe('PostgreSQL logs', () => {
     ['an error with no statement', [A, 'ERROR:  deadlock detected'], ['unknown']],
     ['a commit after an error', ['BEGIN', A, B, ...fails(B), 'COMMIT'], ['refused', 'refused']],
     ['a commit that fails', ['BEGIN', A, 'COMMIT', ...fails('COMMIT')], ['refused']],
+    ['a commit that begins the next', ['BEGIN', A, 'COMMIT; BEGIN', B, 'ROLLBACK'], ['applied', 'refused']],
+    ['a chained commit', ['BEGIN', A, 'COMMIT AND CHAIN', B, 'ROLLBACK'], ['applied', 'refused']],
+    ['a commit that chains nothing', ['BEGIN', A, 'COMMIT AND NO CHAIN', B, 'ROLLBACK'], ['applied', 'applied']],
+    ['an error after a commit in one string', [`${A}; COMMIT; SELECT 1/0`, ...fails(`${A}; COMMIT; SELECT 1/0`)], ['unknown']],
+    ['an error before any commit in one string', [`${A}; SELECT 1/0`, ...fails(`${A}; SELECT 1/0`)], ['refused']],
+    ['writes on both sides of a rollback', [`BEGIN; ${A}; ROLLBACK; ${B}`], ['unknown']],
+    ['a procedure that fails, and may have committed', ['CALL p()', ...fails('CALL p()')], ['unknown']],
     ['a prepared statement', ['parse', 'bind', 'execute'].map((step) => `LOG:  duration: 0.1 ms  ${step} <unnamed>: ${A}`), ['applied']],
     ['one run logged in three ways', [A, `LOG:  AUDIT: SESSION,1,1,WRITE,DELETE,TABLE,public.a,${A},<none>`, `LOG:  AUDIT: OBJECT,1,1,WRITE,DELETE,TABLE,public.a,${A},<none>`, `LOG:  duration: 1.0 ms  statement: ${A}`], ['applied']],
     ['two audited runs', [1, 2].map((id) => `LOG:  AUDIT: SESSION,${id},1,WRITE,DELETE,,,${A},<none>`), ['applied', 'applied']],
@@ -135,7 +142,9 @@ describe('statements', () => {
     ['SELECT 1; DROP TABLE IF EXISTS s.t', 'DROP', true, 's.t'],
     ['SELECT * INTO copy FROM t', 'SELECT INTO', true, 'copy'],
     ['COPY t (a, b) FROM STDIN', 'COPY', true, 't'],
-    ['COPY (SELECT a FROM t) TO STDOUT', 'COPY', false, undefined],
+    ['COPY (SELECT a FROM t) TO STDOUT', 'COPY', false, 't'],
+    ['COPY (DELETE FROM t RETURNING a) TO STDOUT', 'DELETE', true, 't'],
+    ['INSERT INTO a VALUES (1); DROP TABLE b', 'DROP', true, 'b'],
   ])('reads %s', (sql, verb, isWrite, target) => {
     expect(readStatement(sql)).toMatchObject({ verb, writes: isWrite, target });
   });

@@ -41,6 +41,8 @@ interface Session {
   runs: Run[];
   inTransaction: boolean;
   isAborted: boolean;
+  /** The last statement ended a transaction and began the next. */
+  reopens: boolean;
   /** An error that no STATEMENT line has explained yet. */
   error: Message | undefined;
 }
@@ -70,7 +72,7 @@ export class Sessions {
     const { level, text } = message;
     let session = this.sessions.get(message.session);
     if (!session) {
-      session = { runs: [], inTransaction: false, isAborted: false, error: undefined };
+      session = { runs: [], inTransaction: false, isAborted: false, reopens: false, error: undefined };
       this.sessions.set(message.session, session);
     }
     if (level === 'STATEMENT') return this.failed(session, message);
@@ -120,6 +122,8 @@ export class Sessions {
     const run = this.describe(message, sql, how, auditId);
     this.settleError(session);
     if (!session.inTransaction) this.release(session);
+    session.inTransaction ||= session.reopens;
+    session.reopens = run.statement.reopens;
     session.runs.push(run);
     this.control(session, message, run.statement);
     return run;
@@ -181,16 +185,23 @@ export class Sessions {
     const { error } = session;
     if (!error) return 'the statement behind a server message';
     const last = session.runs.at(-1);
-    const isLast = last?.sql === message.text && !(last.logged & FINISHED) && last.event.result === 'applied';
+    const isLast =
+      last?.sql === message.text &&
+      !(last.logged & FINISHED) &&
+      !last.event.details?.error &&
+      (last.event.result === 'applied' || last.statement.isSplit);
     session.error = undefined;
     const run = isLast ? last : this.describe(message, message.text, STARTED);
-    // A commit that fails, as on a deferred constraint, takes its transaction with it.
-    if (run.statement.control === 'commit') this.rollBack(session, error);
+    const { control, endsWithin } = run.statement;
+    // A commit that fails, as on a deferred constraint, takes its transaction with it. It may be what follows it that fails.
+    if (control === 'commit' && endsWithin) undo(session.runs, 'unknown', 'an error came with the commit');
+    if (control === 'commit') this.rollBack(session, error);
+    session.reopens &&= control !== 'commit' || endsWithin;
     if (isLast) relate(run, message);
     relate(run, error);
     // The rest of an error message may quote the row's values.
     run.event.details = { ...run.event.details, error: error.text.split(/[:"\n]/)[0].trim() };
-    run.event.result = error.level === 'ERROR' ? 'refused' : 'unknown';
+    run.event.result = error.level === 'ERROR' && !endsWithin ? 'refused' : 'unknown';
     if (!isLast) this.out.emit(run.at, run.event, run.related);
     return undefined;
   }
@@ -223,7 +234,8 @@ export class Sessions {
       target: statement.target,
       target_kind: statement.target ? 'resource' : undefined,
       access: statement.writes ? 'write' : 'read',
-      result: 'applied',
+      other_targets: statement.otherTargets,
+      result: statement.isSplit && statement.writes ? 'unknown' : 'applied',
       privilege: statement.privilege,
       text: withoutSecrets(sql),
       withheld: statement.hasParameters ? ['args_digest'] : undefined,

@@ -1,13 +1,21 @@
 /** What a logged statement, or a string of several, does. */
 export interface Statement {
-  /** The verb of the first write, else of the first statement. */
+  /** The verb of the first delete, else of the first write, else of the first statement. */
   verb: string;
   writes: boolean;
   target?: string;
+  /** What its other writes name. */
+  otherTargets?: string[];
   privilege?: 'delete' | 'execute';
   /** Its last word on the transaction. */
   control?: 'begin' | 'commit' | 'rollback' | 'savepoint' | 'rollback to';
   savepoint?: string;
+  /** It ends a transaction and begins the next. */
+  reopens: boolean;
+  /** It may end a transaction before its own end, so what follows does not tell what became of all of it. */
+  endsWithin: boolean;
+  /** Some of its writes are kept and others may not be. */
+  isSplit: boolean;
   /** It has `$1` and the like, so its text does not say all that it did. */
   hasParameters: boolean;
   comments: string;
@@ -54,7 +62,8 @@ const INNER_WRITE = /\b(?:insert\s+into|delete\s+from|merge\s+into|update(?=\s+(
 
 function readOne(code: string): Pick<Statement, 'verb' | 'writes' | 'target'> {
   const verb = /[a-z]+/i.exec(code)?.[0].toUpperCase() ?? '';
-  if (verb === 'WITH' || (verb === 'EXPLAIN' && /\banaly[sz]e\b/i.test(code))) {
+  const isCopyOut = verb === 'COPY' && /^\s*copy\s*\(/i.test(code);
+  if (verb === 'WITH' || isCopyOut || (verb === 'EXPLAIN' && /\banaly[sz]e\b/i.test(code))) {
     const inner = code.search(INNER_WRITE);
     if (inner >= 0) return readOne(code.slice(inner));
     return { verb: verb === 'WITH' ? 'SELECT' : verb, writes: false, target: FROM.exec(code)?.[1] };
@@ -63,6 +72,27 @@ function readOne(code: string): Pick<Statement, 'verb' | 'writes' | 'target'> {
   if (made) return { verb: 'SELECT INTO', writes: true, target: made };
   const isCopyIn = verb === 'COPY' && /^\s*copy\s+[^\s(]+\s*(?:\([^)]*\)\s*)?from\b/i.test(code);
   return { verb, writes: isCopyIn || WRITES.has(verb), target: TARGETS.get(verb)?.exec(code)?.[1] };
+}
+
+const DELETES = new Set(['DELETE', 'DROP', 'TRUNCATE']);
+const MOST_TARGETS = 64;
+
+function takeAction(
+  whole: Statement,
+  { verb, writes, target }: ReturnType<typeof readOne>,
+  code: string,
+): void {
+  const deletes = DELETES.has(verb);
+  const isGraver = whole.verb === '' || (writes && !whole.writes) || (deletes && !DELETES.has(whole.verb));
+  const other = writes && whole.writes && target !== whole.target && (isGraver ? whole.target : target);
+  if (other) whole.otherTargets = [...new Set(whole.otherTargets).add(other)].slice(0, MOST_TARGETS);
+  if (isGraver) {
+    whole.verb = verb;
+    whole.writes = writes;
+    whole.target = target;
+  }
+  if (deletes) whole.privilege ??= 'delete';
+  if (/^\s*copy\b/i.test(code) && /\b(?:to|from)\s+program\b/i.test(code)) whole.privilege = 'execute';
 }
 
 /** Reads verbs and names, not grammar: a function that writes from inside a SELECT goes unseen. */
@@ -79,24 +109,34 @@ export function readStatement(sql: string): Statement {
     writes: false,
     target: undefined,
     privilege: undefined,
+    otherTargets: undefined,
     control: undefined,
+    reopens: false,
+    endsWithin: false,
+    isSplit: false,
     hasParameters: /\$\d/.test(code),
     comments,
   };
+  let hasEnded = false;
   for (const part of code.includes(';') ? code.split(';') : [code]) {
-    if (part === '') continue;
-    const { verb, writes, target } = readOne(part);
-    if (whole.verb === '' || (writes && !whole.writes)) {
-      whole.verb = verb;
-      whole.writes = writes;
-      whole.target = target;
-    }
-    if (verb === 'DELETE' || verb === 'DROP' || verb === 'TRUNCATE') whole.privilege ??= 'delete';
-    if (verb === 'COPY' && /\b(?:to|from)\s+program\b/i.test(part)) whole.privilege = 'execute';
-    const control = CONTROLS.get(verb);
+    const one = readOne(part);
+    if (one.verb === '') continue;
+    takeAction(whole, one, part);
+    whole.endsWithin ||= hasEnded || one.verb === 'CALL' || (one.verb === 'DO' && /\bcommit\b/i.test(sql));
+    const control = CONTROLS.get(one.verb);
+    const isRollback = control === 'rollback' && !/\bto\b/i.test(part);
+    // Writes that follow a rollback or a new beginning, or stand between a commit and a rollback, fare differently.
+    whole.isSplit ||= hasEnded && (one.writes ? whole.reopens || whole.control === 'rollback' : isRollback);
     if (!control) continue;
-    whole.control = control === 'rollback' && /\bto\b/i.test(part) ? 'rollback to' : control;
+    if (control === 'begin' && hasEnded) {
+      whole.reopens = true;
+      continue;
+    }
+    whole.control = control === 'rollback' && !isRollback ? 'rollback to' : control;
     whole.savepoint = part.trim().split(/\s/).at(-1)?.toLowerCase();
+    if (control !== 'commit' && !isRollback) continue;
+    hasEnded = true;
+    whole.reopens = /\band\s+chain\b/i.test(part);
   }
   return whole;
 }

@@ -50,6 +50,14 @@ describe('OPA', () => {
     expect(events[0].outcome).toBe(outcome);
   });
 
+  it.each([
+    [true, 'allow'],
+    [false, 'deny'],
+  ])('reads a query that answers %s as %s', async (result, outcome) => {
+    const { events } = await read('opa', [record({ path: undefined, query: 'data.mcp.allow', result })]);
+    expect(events[0].outcome).toBe(outcome);
+  });
+
   it.each([true, false])('does not accuse a call in its trace when it answers %s', async (result) => {
     await read('opa', [record({ result, trace_id: 'trace-a' })], {
       receipts: jsonl(workflow('a', { decision: null })),
@@ -82,6 +90,22 @@ it('reads the GitHub audit log as JSON and as CSV', async () => {
   expect((await read('github-audit', JSON.stringify(records))).events).toMatchObject(expected);
   const csv = [Object.keys(records[0]), ...records.map(Object.values)].join('\n');
   expect((await read('github-audit-csv', csv)).events).toMatchObject(expected);
+});
+
+it.each([
+  ['GET', 200, { access: 'read', result: 'applied' }],
+  ['DELETE', 204, { access: 'write', privilege: 'delete', result: 'applied' }],
+  ['DELETE', 403, { access: 'write', result: 'refused' }],
+  ['POST', 502, { access: 'write', result: 'unknown' }],
+])("reads a %s of GitHub's API that got %i", async (request_method, status_code, expected) => {
+  const record = {
+    '@timestamp': 1767261600000,
+    action: 'api.request',
+    org: 'o',
+    request_method,
+    status_code,
+  };
+  expect((await read('github-audit', [record])).events).toMatchObject([expected]);
 });
 
 it('reads ToolHive calls, refusals and each shape of request', async () => {
@@ -127,6 +151,7 @@ it('reads agentgateway lines, old and new', async () => {
       line(
         'http.status=403 mcp.method=tools/call mcp.resource.name=drop reason=Authorization error="no \\"way\\" x=1"',
       ),
+      line('http.status=400 mcp.method=tools/call mcp.resource.name=hid error="mcp: Unknown tool: hid"'),
     ].join(''),
   );
   expect(of('tool')).toMatchObject([
@@ -138,6 +163,7 @@ it('reads agentgateway lines, old and new', async () => {
       spans: ['00f067aa0ba902b7'],
     },
     { operation: 'drop', status: 'denied', principal: 'u1', output: 'no "way" x=1' },
+    { operation: 'hid', status: 'not_started' },
   ]);
   expect(of('decision')).toMatchObject([{ outcome: 'deny', reason_code: 'Authorization' }]);
 });

@@ -37,10 +37,18 @@ test('the main story passes in Firefox, offline after one visit', { timeout: 400
   const sees = (selector, text) =>
     expect
       .poll(async () => (await texts(selector)).join(), { timeout: 60_000, interval: 250 })
-      .toContain(text);
+      .toContain(text)
+      .catch(async (cause) => {
+        throw new Error(`The page shows: ${await texts('body')}; its errors: ${errors}`, { cause });
+      });
   async function click(selector, text) {
     await sees(selector, text);
-    await (await page.$$(selector))[(await texts(selector)).findIndex((one) => one.includes(text))].click();
+    // Not by position, since parts of the page that are still arriving move the rest.
+    await page.$$eval(
+      selector,
+      (all, text) => all.find(({ textContent }) => textContent.includes(text)).click(),
+      text,
+    );
   }
 
   await page.goto(site.url);

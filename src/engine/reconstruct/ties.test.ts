@@ -196,3 +196,12 @@ describe('effect-once on imported effects', () => {
     expect(await answer('curl -d x https://api.test/pay', ...logs)).toBe(expected);
   });
 });
+
+it.each([
+  ['ran and has it in its text', {}, 'idempotency', 'unverifiable'],
+  ['was refused and has it in its text', { status: 'denied' }, 'likeness', 'unverifiable'],
+  ['was refused and states it', { status: 'denied', idempotency_key: UUID }, 'idempotency', 'violated'],
+])("a write's key, where a call %s", async (_what, fields, basis, verdict) => {
+  const loaded = await join([call('pay', `./pay --key ${UUID}`, fields)], keyed);
+  expect([tiesOf(loaded), loaded.chains[0].verdict]).toEqual([[`pay by ${basis}`], verdict]);
+});

@@ -1,10 +1,18 @@
 import type { Basis } from '../model/bases';
+import type { Column } from '../model/contract';
 import { NONE } from '../model/words';
 import { LISTED_CANDIDATES, type Linking } from './links';
 import { type Scene, where } from './scene';
 import { idRanks } from './ties/by-id';
 import { findLikeCalls } from './ties/by-likeness';
 import { Calls, MOST_WEIGHED } from './ties/calls';
+
+/** The bases that an id in a call's text can give, and the field in which a call would state that id. */
+const ID_COLUMNS: Partial<Record<Basis, Column>> = {
+  request: 'request_id',
+  object: 'object_ids',
+  idempotency: 'idempotency_key',
+};
 
 /**
  * Ties the records of independent effect sources to the calls that caused them, by the strongest evidence first.
@@ -16,6 +24,13 @@ export function tieEffects(scene: Scene, linking: Linking, effects: readonly num
   const calls = new Calls(scene);
   const undecided = new Map<number, readonly number[]>();
 
+  /** An id in the text of a call that was refused shows what it meant to do. Something else may have sent that id. */
+  const onlyShowsId = (tool: number, effect: number, basis: Basis): boolean => {
+    const column = ID_COLUMNS[basis];
+    if (!column || !calls.isBlocked(tool)) return false;
+    const ids = scene.table.column(column);
+    return !calls.records(tool).some((row) => ids[row] === ids[effect]);
+  };
   const weigh = (effect: number, found: readonly number[], basis: Basis, isComplete = true): void => {
     const earlier = undecided.get(effect);
     const fitting =
@@ -27,7 +42,7 @@ export function tieEffects(scene: Scene, linking: Linking, effects: readonly num
     const isOneAction =
       fitting.length <= MOST_WEIGHED && fitting.every((tool) => linking.action(tool) === action);
     if (isOneAction && isComplete) {
-      cause.set(effect, fitting[0], basis);
+      cause.set(effect, fitting[0], onlyShowsId(fitting[0], effect, basis) ? 'likeness' : basis);
       undecided.delete(effect);
     } else if (!earlier || fitting.length < earlier.length) undecided.set(effect, fitting);
   };

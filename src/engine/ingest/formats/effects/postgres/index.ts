@@ -12,7 +12,8 @@ import {
 } from '../../../format';
 import { byName } from '../request';
 import { rawCells, unquoted } from './csv';
-import { type Message, Sessions } from './sessions';
+import type { Message } from './run';
+import { Sessions } from './sessions';
 
 const LEVEL =
   /(?<![A-Z])(LOG|ERROR|STATEMENT|DETAIL|HINT|CONTEXT|WARNING|NOTICE|INFO|FATAL|PANIC|QUERY|LOCATION|DEBUG\d?): {2}(?:[0-9A-Z]{5}: (?<!AUDIT: ))?/;
@@ -90,9 +91,16 @@ export const postgresText: TextFormat = {
 };
 
 /** The structured logs put in one record what the text log spreads over several lines. */
-function readWhole(sessions: Sessions, message: Message, detail?: string, statement?: string): Ignored {
+function readWhole(
+  sessions: Sessions,
+  message: Message,
+  detail?: string,
+  context?: string,
+  statement?: string,
+): Ignored {
   const ignored = sessions.read(message);
   if (ignored === undefined && detail) sessions.read({ ...message, level: 'DETAIL', text: detail });
+  if (ignored === undefined && context) sessions.read({ ...message, level: 'CONTEXT', text: context });
   if (ignored === undefined && statement) sessions.read({ ...message, level: 'STATEMENT', text: statement });
   return ignored;
 }
@@ -106,6 +114,7 @@ const COLUMN = {
   level: 11,
   message: 13,
   detail: 14,
+  context: 18,
   statement: 19,
   location: 21,
   application: 22,
@@ -160,6 +169,7 @@ export const postgresCsv: TextFormat = {
           sessions,
           message,
           unquoted(cells[COLUMN.detail]),
+          unquoted(cells[COLUMN.context]),
           unquoted(cells[COLUMN.statement]),
         );
       },
@@ -195,7 +205,13 @@ export const postgresJson: JsonFormat = {
           level: value.error_severity as string,
           text: value.message as string,
         };
-        return readWhole(sessions, message, asText(value.detail), asText(value.statement));
+        return readWhole(
+          sessions,
+          message,
+          asText(value.detail),
+          asText(value.context),
+          asText(value.statement),
+        );
       },
       finish: () => sessions.finish(),
     };

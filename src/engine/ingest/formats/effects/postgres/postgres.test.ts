@@ -47,8 +47,30 @@ describe('PostgreSQL logs', () => {
 
   const [A, B] = ['DELETE FROM a', 'DELETE FROM b'];
   const fails = (sql) => ['ERROR:  permission denied', `STATEMENT:  ${sql}`];
+  const audit = (ids, command, sql, kind = 'WRITE') =>
+    `LOG:  AUDIT: SESSION,${ids},${kind},${command},,,"${sql}",<not logged>`;
+  const [BOTH, UNDONE, COPIED] = [`${A}; ${B}`, `BEGIN; ${A}; ROLLBACK`, 'CREATE TABLE c AS SELECT 1'];
+  const BLOCK = `DO $$ BEGIN ${A}; END $$`;
+  const triggered = [audit('1,1', 'DELETE', A), audit('1,2', 'DELETE', B)];
+  const raises = (sql) => ['ERROR:  no', 'CONTEXT:  PL/pgSQL function f() line 1', `STATEMENT:  ${sql}`];
   // biome-ignore format: a table
   it.each([
+    ['a string of two', [1, 2].map((id) => audit(`${id},1`, 'DELETE', BOTH)), ['applied']],
+    ['a string of two, sent twice', [1, 2, 3, 4].map((id) => audit(`${id},1`, 'DELETE', BOTH)), ['applied', 'applied']],
+    ['a string with one audited statement, sent twice', [1, 2].map((id) => audit(`${id},1`, 'DELETE', `${A}; SELECT 1`)), ['applied', 'applied']],
+    ['a transaction in a string', ['BEGIN', 'DELETE', 'ROLLBACK'].map((command, n) => audit(`${n + 1},1`, command, UNDONE, n === 1 ? 'WRITE' : 'MISC')), ['refused']],
+    ['a statement of two steps', [audit('1,1', 'SELECT', COPIED, 'READ'), audit('1,2', 'CREATE TABLE AS', COPIED, 'DDL')], ['applied']],
+    ['a loop', [audit('1,1', 'DELETE', A), audit('1,2', 'DELETE', A)], ['applied', 'applied']],
+    ['a trigger, then a duration', [...triggered, `LOG:  duration: 1.0 ms  statement: ${A}`], ['applied', 'applied']],
+    ['a trigger that fails', [...triggered, ...raises(A)], ['refused', 'refused']],
+    ['a trigger, then an error with no statement', [...triggered, 'ERROR:  no'], ['unknown', 'unknown']],
+    ['a later statement that fails', [audit('1,1', 'DELETE', A), audit('2,1', 'DELETE', B), ...fails(B)], ['applied', 'refused']],
+    ['a block that fails', [audit('1,1', 'DELETE', A), ...raises(BLOCK)], ['refused', 'refused']],
+    ['a logged block that fails', [BLOCK, audit('1,1', 'DELETE', A), ...raises(BLOCK)], ['refused', 'refused']],
+    ['a function that fails', [audit('1,1', 'DELETE', A), ...raises('SELECT f()')], ['unknown']],
+    ['a later read that fails', [audit('1,1', 'DELETE', A), ...fails('SELECT 1')], ['applied']],
+    ['a plan', [audit('1,1', 'DELETE', `EXPLAIN ${A}`)], []],
+    ['a plan that is run', [audit('1,1', 'DELETE', `EXPLAIN ANALYZE ${A}`)], ['applied']],
     ['a commit', ['BEGIN', A, 'COMMIT'], ['applied']],
     ['a rollback', ['BEGIN', A, 'ROLLBACK', B], ['refused', 'applied']],
     ['a rollback in one string', [`BEGIN; ${A}; ROLLBACK;`], ['refused']],

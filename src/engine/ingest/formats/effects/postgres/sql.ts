@@ -2,6 +2,8 @@
 export interface Statement {
   /** The verb of the first delete, else of the first write, else of the first statement. */
   verb: string;
+  /** The first word of each statement. An `EXPLAIN` that runs its statement is `ANALYZE`. */
+  words: string[];
   writes: boolean;
   target?: string;
   /** What its other writes name. */
@@ -60,13 +62,20 @@ const CONTROLS = new Map<string, Statement['control']>([
 ]);
 const INNER_WRITE = /\b(?:insert\s+into|delete\s+from|merge\s+into|update(?=\s+(?:\S+\s+){1,4}set\b))/i;
 
-function readOne(code: string): Pick<Statement, 'verb' | 'writes' | 'target'> {
-  const verb = /[a-z]+/i.exec(code)?.[0].toUpperCase() ?? '';
+const ANALYZES = /\banaly[sz]e\b(?!\s+(?:false|off|0)\b)/i;
+
+function firstWord(code: string): string {
+  const word = /[a-z]+/i.exec(code)?.[0].toUpperCase() ?? '';
+  return word === 'EXPLAIN' && ANALYZES.test(code) ? 'ANALYZE' : word;
+}
+
+function readOne(code: string, verb = firstWord(code)): Pick<Statement, 'verb' | 'writes' | 'target'> {
   const isCopyOut = verb === 'COPY' && /^\s*copy\s*\(/i.test(code);
-  if (verb === 'WITH' || isCopyOut || (verb === 'EXPLAIN' && /\banaly[sz]e\b/i.test(code))) {
+  if (verb === 'WITH' || isCopyOut || verb === 'ANALYZE') {
     const inner = code.search(INNER_WRITE);
     if (inner >= 0) return readOne(code.slice(inner));
-    return { verb: verb === 'WITH' ? 'SELECT' : verb, writes: false, target: FROM.exec(code)?.[1] };
+    const own = verb === 'WITH' ? 'SELECT' : /^\s*explain/i.test(code) ? 'EXPLAIN' : verb;
+    return { verb: own, writes: false, target: FROM.exec(code)?.[1] };
   }
   const made = verb === 'SELECT' ? INTO.exec(code)?.[1] : undefined;
   if (made) return { verb: 'SELECT INTO', writes: true, target: made };
@@ -106,6 +115,7 @@ export function readStatement(sql: string): Statement {
   });
   const whole: Statement = {
     verb: '',
+    words: [],
     writes: false,
     target: undefined,
     privilege: undefined,
@@ -119,8 +129,10 @@ export function readStatement(sql: string): Statement {
   };
   let hasEnded = false;
   for (const part of code.includes(';') ? code.split(';') : [code]) {
-    const one = readOne(part);
-    if (one.verb === '') continue;
+    const word = firstWord(part);
+    if (word === '') continue;
+    whole.words.push(word);
+    const one = readOne(part, word);
     takeAction(whole, one, part);
     whole.endsWithin ||= hasEnded || one.verb === 'CALL' || (one.verb === 'DO' && /\bcommit\b/i.test(sql));
     const control = CONTROLS.get(one.verb);

@@ -1,0 +1,78 @@
+import type { Location } from '../../../../model/source';
+import { formatTime } from '../../../../model/time';
+import { zonedTime } from '../../../../model/zone';
+import type { ImportedEvent } from '../../../format';
+import { fingerprint, takeIds } from '../request';
+import { readStatement, type Statement, withoutSecrets } from './sql';
+
+/** One message of the server, whichever of its log formats it came in. */
+export interface Message {
+  readonly at: Location;
+  readonly time: string | undefined;
+  readonly zone: string | undefined;
+  /** The session id or the process id. Empty if the log has neither. */
+  readonly session: string;
+  readonly user: string | undefined;
+  readonly database: string | undefined;
+  readonly application: string | undefined;
+  readonly level: string;
+  readonly text: string;
+}
+
+/** The ways in which one run of a statement gets logged. A server may use several at once. */
+export const STARTED = 1;
+export const FINISHED = 2;
+export const AUDITED = 4;
+
+export interface Run {
+  readonly at: Location;
+  readonly event: ImportedEvent;
+  readonly sql: string;
+  readonly statement: Statement;
+  related: Location[] | undefined;
+  logged: number;
+}
+
+export function undo(runs: readonly Run[], result: 'refused' | 'unknown', why: string): void {
+  for (const { event } of runs) {
+    if (event.access !== 'write' || event.result !== 'applied') continue;
+    event.result = result;
+    event.details = { ...event.details, transaction: why };
+  }
+}
+
+export function newRun(message: Message, sql: string, logged: number, zone: string | undefined): Run {
+  const { at, time, database, application } = message;
+  const instant = time ? zonedTime(time, message.zone, zone) : undefined;
+  const statement = readStatement(sql);
+  const event: ImportedEvent = {
+    stage: 'effect',
+    component: 'postgresql',
+    timestamp: instant?.ns ? formatTime(instant) : instant?.ms,
+    principal: message.user,
+    operation: statement.verb,
+    target: statement.target,
+    target_kind: statement.target ? 'resource' : undefined,
+    access: statement.writes ? 'write' : 'read',
+    other_targets: statement.otherTargets,
+    result: statement.isSplit && statement.writes ? 'unknown' : 'applied',
+    privilege: statement.privilege,
+    text: withoutSecrets(sql),
+    withheld: statement.hasParameters ? ['args_digest'] : undefined,
+    details: { database, application, session: message.session || undefined },
+  };
+  if (statement.comments) takeIds(event, statement.comments);
+  if (application && application.length > 16) takeIds(event, application);
+  return { at, event, sql, statement, related: undefined, logged };
+}
+
+export function relate(run: Run, { at }: Message): void {
+  if (at.offset === run.at.offset || at.offset === run.related?.at(-1)?.offset) return;
+  run.related ??= [];
+  run.related.push(at);
+}
+
+export function bind(event: ImportedEvent, parameters: string): void {
+  event.args_digest = fingerprint(parameters);
+  event.withheld = undefined;
+}

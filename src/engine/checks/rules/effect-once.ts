@@ -29,12 +29,14 @@ function doubtAbout(table: EventTable, rows: readonly number[]): string | undefi
   const allHave = (column: Column): boolean => rows.every((row) => table.column(column)[row] !== 0);
   const isShared = (column: Column): boolean => allHave(column) && distinct(column) === 1;
   if (!table.column('source_format')[rows[0]]) return undefined;
-  if (allHave('object_ids') && distinct('object_ids') > 1) return undefined;
+  const isOpaque = (row: number): boolean => SAME_WRITE.some((field) => isWithheld(table, field, row));
+  const unseen = rows.some(isOpaque) ? 'the log does not show what each one asked for' : undefined;
+  // Two new objects prove two writes, but not that both were the same.
+  if (allHave('object_ids') && distinct('object_ids') > 1) return unseen;
   if (isShared('request_id')) return 'they share a request id, so they may be one request seen twice';
   if (isShared('idempotency_key') || isShared('object_ids'))
     return 'they share an idempotency key or an object, so the target may have applied it once';
-  const isOpaque = (row: number): boolean => SAME_WRITE.some((field) => isWithheld(table, field, row));
-  return rows.some(isOpaque) ? 'the log does not show what each one asked for' : undefined;
+  return unseen;
 }
 
 /**

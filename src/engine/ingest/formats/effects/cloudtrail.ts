@@ -14,6 +14,11 @@ const NAMES_TARGET = /(?:name|arn|id|identifier|url)s?$/i;
 const NAMES_OBJECT = /(?:^id|Id|[aA]rn|ARN)$/;
 /** Ids of the request, the account or a credential, and not of something that was made. */
 const NOT_AN_OBJECT = /request|owner|account|accessKey|token|credential|client|caller|zoneId/i;
+/** Operations whose body or payload CloudTrail never logs. */
+const UNLOGGED_BODY =
+  /^(?:DeleteObjects|PutObject|PutRecords?|PutRecordBatch|(?:Put|Update|BatchWrite)Item|Invoke\d*)$/;
+/** What CloudTrail writes in the place of a sensitive value, or of parameters that are too large. */
+const LEFT_OUT = /HIDDEN_DUE_TO_SECURITY_REASONS|"\*{3,}"|"omitted":"?true/;
 const MOST_IDS = 64;
 
 const isTrail = (value: JsonObject): boolean =>
@@ -52,7 +57,9 @@ function describeWrite(event: ImportedEvent, record: JsonObject, parameters: Jso
   const { clientToken, ClientToken, clientRequestToken, idempotencyToken, ...content } = parameters;
   event.idempotency_key = asText(clientToken ?? ClientToken ?? clientRequestToken ?? idempotencyToken);
   event.privilege = DELETES.test(name) ? 'delete' : EXECUTES.test(name) ? 'execute' : undefined;
-  if (Object.keys(content).length > 0) event.args_digest = fingerprint(canonicalJson(content));
+  const logged = canonicalJson(content);
+  if (logged !== '{}') event.args_digest = fingerprint(logged);
+  if (UNLOGGED_BODY.test(name) || LEFT_OUT.test(logged)) event.withheld = ['args_digest'];
   if (!CREATES.test(name) || !isObject(record.responseElements)) return;
   // A response also names what was already there, such as an instance's subnet and image.
   const asked = JSON.stringify(parameters);

@@ -15,6 +15,7 @@ import { CLOUDWATCH, unwrap } from './envelope';
 import { fingerprint, httpResult, takeIds } from './request';
 
 const READS = new Set(['get', 'list', 'watch', 'head', 'options']);
+const HAS_BODY = new Set(['create', 'update', 'patch', 'post', 'put']);
 /** These act inside a container, though a WebSocket client opens them with `get`. */
 const SESSIONS = new Set(['exec', 'attach', 'portforward']);
 /** Questions that are asked with `create` and store nothing. */
@@ -33,7 +34,9 @@ function describeWrite(event: ImportedEvent, record: JsonObject, isNamed: boolea
   // The query holds the selector of a `deletecollection` and the command of an `exec`.
   const query = uri.includes('?') ? uri.slice(uri.indexOf('?')) : '';
   if (requestObject || query) event.args_digest = fingerprint(query + canonicalJson(requestObject));
-  if (verb === 'create' && !isNamed && !requestObject) event.withheld = ['target'];
+  // The audit level `Metadata` leaves the body out. A session has none.
+  if (!requestObject && HAS_BODY.has(verb as string) && event.privilege !== 'execute')
+    event.withheld = verb === 'create' && !isNamed ? ['target'] : ['args_digest'];
   const uid = asText(metadataOf(responseObject).uid);
   if (uid && (verb === 'create' || asObject(record.responseStatus).code === 201)) event.object_ids = [uid];
   if (verb === 'delete' || verb === 'deletecollection') event.privilege = 'delete';

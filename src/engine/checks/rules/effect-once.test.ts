@@ -1,0 +1,60 @@
+import { describe, expect, it } from 'vitest';
+import { jsonl, load } from '../../../testing/load';
+
+const [TRACE, SPAN] = ['a1'.repeat(16), 'b2'.repeat(8)];
+const TRACED = `traceparent=00-${TRACE}-${SPAN}-01`;
+const TIME = '2026-01-01T10:00:01Z';
+
+function answer({ findings, unsure }) {
+  const has = (claims) => claims.some(({ rule }) => rule === 'effect-once');
+  return has(findings) ? 'violated' : has(unsure) ? 'cannot tell' : 'holds';
+}
+
+describe('two imported writes of one call', () => {
+  const tool = {
+    schema_version: '1',
+    event_id: 't',
+    stage: 'tool',
+    component: 'shell',
+    timestamp: TIME,
+    trace_id: TRACE,
+    span_id: SPAN,
+  };
+  const twice = (record) => jsonl([1, 2].map(record));
+  const trail = (eventName, parameters, more = (_n) => ({})) =>
+    twice((n) => ({
+      eventTime: TIME,
+      eventSource: 'aws.test',
+      eventName,
+      eventID: `e${n}`,
+      requestID: `r${n}`,
+      awsRegion: 'north',
+      userAgent: TRACED,
+      requestParameters: { name: 'a', ...parameters },
+      ...more(n),
+    }));
+  const made = (n) => ({ responseElements: { messageId: `m${n}` } });
+  const patches = (requestObject?) =>
+    twice((n) => ({
+      auditID: `a${n}`,
+      verb: 'patch',
+      userAgent: TRACED,
+      requestReceivedTimestamp: TIME,
+      objectRef: { resource: 'pods', name: 'web' },
+      responseStatus: { code: 200 },
+      requestObject,
+    }));
+
+  // biome-ignore format: a table
+  it.each([
+    ['a hidden message', trail('Publish', { message: 'HIDDEN_DUE_TO_SECURITY_REASONS' }, made), 'cannot tell'],
+    ['a logged message', trail('Publish', { message: 'hello' }, made), 'violated'],
+    ['batches of unlogged keys', trail('DeleteObjects', { delete: '' }), 'cannot tell'],
+    ['one logged key', trail('DeleteObject', { key: 'k' }), 'violated'],
+    ['patches with no body', patches(), 'cannot tell'],
+    ['patches with one body', patches({ spec: {} }), 'violated'],
+  ])('%s', async (_name, log, expected) => {
+    const { chains } = await load({ calls: jsonl([tool]), log });
+    expect(chains.map(answer)).toEqual([expected]);
+  });
+});

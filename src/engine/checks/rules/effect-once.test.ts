@@ -44,6 +44,13 @@ describe('two imported writes of one call', () => {
       responseStatus: { code: 200 },
       requestObject,
     }));
+  const drops = (...databases) =>
+    databases
+      .map(
+        (name, n) =>
+          `2026-01-01 10:00:01 UTC [${n}] ann@${name} LOG:  statement: DROP TABLE t /*${TRACED}*/\n`,
+      )
+      .join('');
 
   // biome-ignore format: a table
   it.each([
@@ -53,6 +60,10 @@ describe('two imported writes of one call', () => {
     ['one logged key', trail('DeleteObject', { key: 'k' }), 'violated'],
     ['patches with no body', patches(), 'cannot tell'],
     ['patches with one body', patches({ spec: {} }), 'violated'],
+    ['two regions', trail('CreateQueue', {}, (n) => ({ awsRegion: `region-${n}` })), 'holds'],
+    ['one region', trail('CreateQueue', {}), 'violated'],
+    ['two databases', drops('a', 'b'), 'holds'],
+    ['one database', drops('a', 'a'), 'violated'],
   ])('%s', async (_name, log, expected) => {
     const { chains } = await load({ calls: jsonl([tool]), log });
     expect(chains.map(answer)).toEqual([expected]);

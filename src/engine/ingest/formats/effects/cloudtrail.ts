@@ -58,7 +58,8 @@ function describeWrite(event: ImportedEvent, record: JsonObject, parameters: Jso
   event.idempotency_key = asText(clientToken ?? ClientToken ?? clientRequestToken ?? idempotencyToken);
   event.privilege = DELETES.test(name) ? 'delete' : EXECUTES.test(name) ? 'execute' : undefined;
   const logged = canonicalJson(content);
-  if (logged !== '{}') event.args_digest = fingerprint(logged);
+  // The same request in another region is another write.
+  if (logged !== '{}' || event.target) event.args_digest = fingerprint(`${record.awsRegion} ${logged}`);
   if (UNLOGGED_BODY.test(name) || LEFT_OUT.test(logged)) event.withheld = ['args_digest'];
   if (!CREATES.test(name) || !isObject(record.responseElements)) return;
   // A response also names what was already there, such as an instance's subnet and image.

@@ -1,6 +1,6 @@
 import { InputError } from '../../../../model/limits';
 import { rawCells, unquoted } from './csv';
-import { bind, type Run } from './run';
+import { bind, digest, type Run } from './run';
 
 /** One line of pgaudit. A statement has one for each table, each step and each statement that it sets off. */
 export interface Entry {
@@ -39,7 +39,10 @@ export function takeEntry(
   const { event } = run;
   // pgaudit gives a statement that is only planned the class that it would have if it ran.
   const isPlanned = word === 'EXPLAIN' || command === 'PREPARE';
-  if (!isPlanned && (kind === 'WRITE' || kind === 'DDL' || kind === 'ROLE')) event.access = 'write';
+  if (!isPlanned && (kind === 'WRITE' || kind === 'DDL' || kind === 'ROLE')) {
+    event.access = 'write';
+    if (!event.args_digest) digest(event);
+  }
   if (!UNKNOWN_PARAMETERS.test(parameters)) bind(event, parameters);
   if (run.sql.startsWith('<'))
     Object.assign(event, { operation: command, text: undefined, withheld: ['text'] });

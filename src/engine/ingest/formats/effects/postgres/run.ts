@@ -61,6 +61,7 @@ export function newRun(message: Message, sql: string, logged: number, zone: stri
     withheld: statement.hasParameters ? ['args_digest'] : undefined,
     details: { database, application, session: message.session || undefined },
   };
+  if (statement.writes) digest(event);
   if (statement.comments) takeIds(event, statement.comments);
   if (application && application.length > 16) takeIds(event, application);
   return { at, event, sql, statement, related: undefined, logged };
@@ -72,7 +73,13 @@ export function relate(run: Run, { at }: Message): void {
   run.related.push(at);
 }
 
+/** The same statement with other parameters, or in another database, is another write. */
+export function digest(event: ImportedEvent, parameters = ''): void {
+  const database = event.details?.database;
+  if (database || parameters) event.args_digest = fingerprint(`${database} ${event.text} ${parameters}`);
+}
+
 export function bind(event: ImportedEvent, parameters: string): void {
-  event.args_digest = fingerprint(parameters);
+  digest(event, parameters);
   event.withheld = undefined;
 }

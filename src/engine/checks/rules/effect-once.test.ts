@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { jsonl, load } from '../../../testing/load';
+import { jsonl, judge, load } from '../../../testing/load';
+import { workflow } from '../../../testing/workflow';
 
 const [TRACE, SPAN] = ['a1'.repeat(16), 'b2'.repeat(8)];
 const TRACED = `traceparent=00-${TRACE}-${SPAN}-01`;
@@ -66,6 +67,18 @@ describe('two imported writes of one call', () => {
     ['one database', drops('a', 'a'), 'violated'],
   ])('%s', async (_name, log, expected) => {
     const { chains } = await load({ calls: jsonl([tool]), log });
+    expect(chains.map(answer)).toEqual([expected]);
+  });
+});
+
+describe('a completed tool with one effect', () => {
+  it.each([
+    ['write', 'read', 'cannot tell'],
+    ['write', 'write', 'holds'],
+    ['read', 'read', 'holds'],
+    [undefined, 'read', 'holds'],
+  ])('access %s, and a %s: %s', (stated, seen, expected) => {
+    const { chains } = judge(workflow('a', { tool: { access: stated }, effect: { access: seen } }));
     expect(chains.map(answer)).toEqual([expected]);
   });
 });

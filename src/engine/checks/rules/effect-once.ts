@@ -77,6 +77,10 @@ export const effectOnce: Rule = {
     const isUnknown = (effect: number): boolean => result[effect] === WORD.unknown;
     const isUnconfirmed = (effect: number): boolean => result[effect] === WORD.refused || isUnknown(effect);
     const isCompleted = (tool: number): boolean => status[tool] === 0 || status[tool] === WORD.completed;
+    const [access, format] = [table.column('access'), table.column('source_format')];
+    // An importer guesses a call's access from its name or command, and a receipt states it.
+    const claimsWrite = (tool: number): boolean =>
+      access[tool] === WORD.write && !format[tool] && isCompleted(tool);
     const unechoed = withoutEchoes(table);
     return ({ tools, effects, writes, run }, say) => {
       const repeat = writes.length > 1 ? repeatedWrites(table, unechoed(writes, effects)) : undefined;
@@ -105,6 +109,9 @@ export const effectOnce: Rule = {
       } else if (writes.length === 0 && effects.every(isUnconfirmed) && effects.some(isUnknown)) {
         const sentence = 'Neither the tool nor the target knows whether the action took effect.';
         say.unsure(() => ({ sentence, rows: [tools[0], effects[0]], field: 'result' }));
+      } else if (writes.length === 0 && tools.some(claimsWrite)) {
+        const sentence = 'The tool reports a completed write, but the only confirmed effects are reads.';
+        say.unsure(() => ({ sentence, rows: [tools[0], effects[0]], field: 'access' }));
       } else say.holds();
     };
   },

@@ -16,6 +16,9 @@ describe('access logs', () => {
     ['common', `${START} 201 2`, 'access-combined', { target: '/pay', principal: 'ann' }],
     ['combined', COMBINED, 'access-combined', { target: '/pay' }],
     ['a virtual host', `api.test:443 ${COMBINED}`, 'access-combined', { target: 'api.test:443/pay' }],
+    ['forwarded-for addresses', `10.0.0.3, 10.0.0.2, ${COMBINED}`, 'access-combined', { target: '/pay', details: { client: '10.0.0.3, 10.0.0.2, 10.0.0.1' } }],
+    ['a name with a space', COMBINED.replace('ann', 'Ann Lee'), 'access-combined', { target: '/pay', principal: 'Ann Lee' }],
+    ['a virtual host and no address', COMBINED.replace('10.0.0.1', 'api.test -'), 'access-combined', { target: 'api.test/pay', principal: 'ann' }],
     ['quoted extras', `${COMBINED} "-" "${PARENT}" "${UUID}"`, 'access-combined', { ...TRACED, request_id: UUID }],
     ['named extras', `${COMBINED} auth="hunter2" traceparent=${PARENT} request_id=r1 Idempotency-Key="${UUID}"`, 'access-combined', { ...TRACED, request_id: 'r1', idempotency_key: UUID }],
     ["a node's log", `2026-01-01T10:00:02.1Z stdout F ${COMBINED}\r\n\r\n`, 'access-combined', { target: '/pay' }],
@@ -48,6 +51,17 @@ describe('access logs', () => {
       'unknown',
       'unknown',
     ]);
+  });
+
+  it('reads the gRPC status behind a 200', async () => {
+    const records = ['OK', 0, '-', 'PermissionDenied', 7, 'DEADLINE_EXCEEDED'].map((grpc_status) => ({
+      method: 'POST',
+      path: '/a.B/C',
+      response_code: 200,
+      grpc_status,
+    }));
+    const { events } = await load({ log: jsonl(records) });
+    expect(events.map(({ result }) => result).join()).toBe('applied,applied,applied,refused,refused,unknown');
   });
 
   it('accounts for lines that are no request', async () => {

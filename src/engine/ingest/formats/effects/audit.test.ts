@@ -103,6 +103,12 @@ describe('Kubernetes audit', () => {
     requestObject: { data: { key: 'hunter2' } },
     responseObject: { metadata: { name: 'db', uid: 'u1' }, data: { key: 'hunter2' } },
   };
+  const proxied = (code) => ({
+    ...started,
+    verb: 'get',
+    responseStatus: { code },
+    objectRef: { resource: 'nodes', subresource: 'proxy' },
+  });
   const events = async (...records) => (await read(jsonl(records), 'kubernetes-audit')).events;
 
   it('makes one effect of every record of a request', async () => {
@@ -142,6 +148,14 @@ describe('Kubernetes audit', () => {
 
   it.each([
     ['no answer', started, { access: 'write', result: 'unknown' }],
+    [
+      'a dry run in the options',
+      { ...done, verb: 'delete', requestObject: { dryRun: ['All'] } },
+      { access: 'read' },
+    ],
+    ['an object with such a field', { ...done, requestObject: { dryRun: ['All'] } }, { access: 'write' }],
+    ['a proxied session', proxied(101), { access: 'write', privilege: 'execute' }],
+    ['a proxied read', proxied(200), { access: 'read' }],
     ['a dry run', { ...done, requestURI: '/x?dryRun=All' }, { access: 'read' }],
     [
       'an access review',

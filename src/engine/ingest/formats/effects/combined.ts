@@ -5,9 +5,13 @@ import { httpEffect, NO_REQUEST, takeExtras } from './http';
 import { stated } from './request';
 
 const QUOTED = String.raw`[^"\\]*(?:\\.[^"\\]*)*`;
+/** An address, or a forwarded-for list in its place. */
+const CLIENT = String.raw`(?:[^\s,]+, ){0,32}\S+`;
+/** The identity column and the user. Only the usual dash in the first shows where a name with spaces begins. */
+const USER = String.raw`(?:\S+ (\S+)|- (?!- )([^[]{1,256}?))`;
 /** Apache's `vhost_combined` puts the host first, and its `common` ends at the size. */
 const LINE = new RegExp(
-  String.raw`^(?:(\S+) )??(\S+) \S+ (\S+) \[(\d\d/\w{3}/\d{4}:[^\]]+)\] "(?:([A-Z-]+) (${QUOTED})|${QUOTED})" (\d{3}) \S+(?: "${QUOTED}" "(${QUOTED})")?(.*)`,
+  String.raw`^(?:(\S+) )??(${CLIENT}) ${USER} \[(\d\d/\w{3}/\d{4}:[^\]]+)\] "(?:([A-Z-]+) (${QUOTED})|${QUOTED})" (\d{3}) \S+(?: "${QUOTED}" "(${QUOTED})")?(.*)`,
 );
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 
@@ -35,7 +39,7 @@ export const combinedAccess: TextFormat = {
       read(record): Ignored {
         const match = LINE.exec(record.text);
         if (!match) throw new InputError('the line is not in the common or combined access log layout');
-        const [, host, client, user, time, method, request, status, agent, extras] = match;
+        const [, host, client, user, fullName, time, method, request, status, agent, extras] = match;
         if (!stated(method)) return NO_REQUEST;
         if (time !== lastTime) [lastTime, timestamp] = [time, timeOf(time)];
         const protocol = request.lastIndexOf(' HTTP/');
@@ -43,11 +47,10 @@ export const combinedAccess: TextFormat = {
           component: 'web server',
           timestamp,
           method,
-          // A forwarded-for list in the place of the address also makes one more column.
-          host: host?.endsWith(',') ? undefined : stated(host),
+          host: stated(host),
           path: protocol < 0 ? request : request.slice(0, protocol),
           status: Number(status),
-          user: stated(user),
+          user: stated(user ?? fullName),
           client: stated(client),
           agent: stated(agent),
         });

@@ -1,6 +1,13 @@
 import { asText, type JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
-import { type Ignored, type JsonFormat, share, type TextFormat, type TextRecord } from '../../format';
+import {
+  type Ignored,
+  type ImportedEvent,
+  type JsonFormat,
+  share,
+  type TextFormat,
+  type TextRecord,
+} from '../../format';
 import { httpEffect, NO_REQUEST, takeExtras } from './http';
 import { byName, plainName, stated, takeId, takeTraceparent } from './request';
 
@@ -65,6 +72,7 @@ const ROLES = {
   path: /^(?:(?:envoy)?origin(?:al)?|request)?(?:path|uri)$/,
   host: /^(?:request)?(?:authority|host)$/,
   status: /^responsecode$/,
+  grpc: /^grpcstatus(?:number|code)?$/,
   client: /^forwardedfor$/,
   peer: /^downstreamremoteaddress$/,
   agent: /^useragent$/,
@@ -83,6 +91,17 @@ function fieldsOf(value: JsonObject): Partial<Record<Role, string>> {
     if (role) fields[role] ??= stated(asText(value[name]));
   }
   return fields;
+}
+
+/** By name or number. A timeout or an internal error does not show that nothing changed. */
+const GRPC_REFUSAL =
+  /^(?:[35679]|1[126]|invalidargument|notfound|alreadyexists|permissiondenied|failedprecondition|outofrange|unimplemented|unauthenticated)$/;
+
+/** gRPC answers 200 and states its failures apart. */
+function takeGrpcStatus(event: ImportedEvent, status: string): void {
+  if (/^(?:0|ok)$/i.test(status)) return;
+  event.result = GRPC_REFUSAL.test(status.toLowerCase().replaceAll('_', '')) ? 'refused' : 'unknown';
+  event.details = { ...event.details, grpc_status: status };
 }
 
 export const envoyJson: JsonFormat = {
@@ -104,7 +123,7 @@ export const envoyJson: JsonFormat = {
     stray: otherLine,
     read(record): Ignored {
       const { value } = record;
-      const { time, method, path, host, status, client, peer, agent, traceparent } = fieldsOf(value);
+      const { time, method, path, host, status, grpc, client, peer, agent, traceparent } = fieldsOf(value);
       if (status === undefined) {
         if (value.level) return OWN;
         throw new InputError('the record has no response_code');
@@ -121,6 +140,7 @@ export const envoyJson: JsonFormat = {
         client: client ?? peer?.replace(/:\d+$/, ''),
         agent,
       });
+      if (grpc && event.result === 'applied') takeGrpcStatus(event, grpc);
       if (traceparent) takeTraceparent(event, traceparent);
       for (const name in value) {
         const text = value[name];

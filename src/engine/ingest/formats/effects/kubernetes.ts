@@ -28,6 +28,15 @@ const isAudit = (value: JsonObject): boolean =>
 
 const metadataOf = (object: unknown): JsonObject => asObject(asObject(object).metadata);
 
+/** A delete or an eviction may state it in its options. In any other body, `dryRun` is only data. */
+function isDryRun({ verb, requestObject }: JsonObject, uri: string, part: string | undefined): boolean {
+  if (/[?&]dryRun=All\b/.test(uri)) return true;
+  const isDelete = verb === 'delete' || verb === 'deletecollection';
+  if (!isDelete && part !== 'eviction') return false;
+  const options = isDelete ? requestObject : asObject(requestObject).deleteOptions;
+  return asArray(asObject(options).dryRun).includes('All');
+}
+
 function describeWrite(event: ImportedEvent, record: JsonObject, isNamed: boolean): void {
   const { verb, requestObject, responseObject } = record;
   const uri = asText(record.requestURI) ?? '';
@@ -56,8 +65,8 @@ function effectOf(record: JsonObject, isFinal: boolean): ImportedEvent {
   const actingAs = asText(asObject(record.impersonatedUser).username);
   const agent = asText(record.userAgent);
   const status = Number(asObject(record.responseStatus).code) || undefined;
-  const isSession = part !== undefined && SESSIONS.has(part);
-  const changesNothing = READS.has(verb) || /[?&]dryRun=All\b/.test(uri) || REVIEW.test(resource ?? '');
+  const isSession = part !== undefined && (SESSIONS.has(part) || (part === 'proxy' && status === 101));
+  const changesNothing = READS.has(verb) || isDryRun(record, uri, part) || REVIEW.test(resource ?? '');
   const access = changesNothing && !isSession ? 'read' : 'write';
   const namespace = resource === 'namespaces' ? undefined : asText(object.namespace);
   const event: ImportedEvent = {

@@ -20,6 +20,8 @@ const LEVEL =
 const TIME = /(\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?)(?: ?([A-Z]{1,5}\b|[+-]\d\d(?::?\d\d)?))?/;
 const CSV_START = /^"?\d{4}-\d\d-\d\d[ T][^,;\t]{8,30}([,;\t])/;
 const SESSION_ID = /^[0-9a-f]+\.[0-9a-f]+$/;
+/** `%c`: the session's start in seconds and its process id, both in hex. */
+const BARE_SESSION_ID = /(?<![\w.@])([0-9a-f]{8}\.[0-9a-f]{1,8})(?![\w.@])/;
 
 const INFO = {
   carries: ['effect'],
@@ -37,7 +39,8 @@ function readPrefix(prefix: string): Pick<Message, 'session' | 'user' | 'databas
   const named = (key: RegExp): string | undefined => key.exec(prefix)?.[1];
   const pair = prefix.includes('=') ? undefined : /(?<![^\s:])([^\s:@]*)@([^\s:]*)/.exec(prefix);
   return {
-    session: named(/\[(\d+)(?:-\d+)?\]/) ?? named(/\b(?:pid|session)=([\w.]+)/) ?? '',
+    session:
+      named(/\[(\d+)(?:-\d+)?\]/) ?? named(/\b(?:pid|session)=([\w.]+)/) ?? named(BARE_SESSION_ID) ?? '',
     user: known(pair?.[1] ?? named(/\buser=([^,\s]*)/)),
     database: known(pair?.[2] ?? named(/\b(?:db|database)=([^,\s]*)/)),
     application: known(named(/\bapp(?:lication)?=([^,]*)/)?.trim()),

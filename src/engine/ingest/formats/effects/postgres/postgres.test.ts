@@ -113,6 +113,16 @@ describe('PostgreSQL logs', () => {
     );
   });
 
+  it.each([
+    ['6955b900.8', 'applied'],
+    ['6955b900.7', 'refused'],
+  ])('tells sessions apart by a bare id, such as %s', async (id, result) => {
+    const content = log('BEGIN', `[8] LOG:  statement: ${A}`, 'ROLLBACK')
+      .replaceAll('[7]', '6955b900.7')
+      .replace('[8]', id);
+    expect(await writes(content)).toMatchObject([{ result }]);
+  });
+
   it('tells parameters apart without keeping them', async () => {
     const run = (value) => [
       'LOG:  execute s1: INSERT INTO t VALUES ($1)',
@@ -169,6 +179,15 @@ describe('statements', () => {
     ['INSERT INTO a VALUES (1); DROP TABLE b', 'DROP', true, 'b'],
   ])('reads %s', (sql, verb, isWrite, target) => {
     expect(readStatement(sql)).toMatchObject({ verb, writes: isWrite, target });
+  });
+
+  it.each([
+    ['DROP TABLE a, s.b, "c" CASCADE', 'a', ['s.b', '"c"']],
+    ['TRUNCATE a *, ONLY b', 'a', ['b']],
+    ['DROP FUNCTION f(a, b)', 'f', undefined],
+    ['WITH n AS (INSERT INTO a SELECT * FROM t) DELETE FROM t', 't', ['a']],
+  ])('finds all that %s changes', (sql, target, otherTargets) => {
+    expect(readStatement(sql)).toMatchObject({ privilege: 'delete', target, otherTargets });
   });
 
   it.each([

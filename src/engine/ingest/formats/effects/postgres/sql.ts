@@ -60,7 +60,11 @@ const CONTROLS = new Map<string, Statement['control']>([
   ['ABORT', 'rollback'],
   ['SAVEPOINT', 'savepoint'],
 ]);
-const INNER_WRITE = /\b(?:insert\s+into|delete\s+from|merge\s+into|update(?=\s+(?:\S+\s+){1,4}set\b))/i;
+const INNER_WRITE = /\b(?:insert\s+into|delete\s+from|merge\s+into|update(?=\s+(?:\S+\s+){1,4}set\b))/gi;
+const NEXT_NAME = new RegExp(String.raw`(?:\s*\*)?\s*,\s*(?:only\s+)?${NAME}`, 'iy');
+const MOST_TARGETS = 64;
+
+type Action = Pick<Statement, 'verb' | 'writes' | 'target'>;
 
 const ANALYZES = /\banaly[sz]e\b(?!\s+(?:false|off|0)\b)/i;
 
@@ -69,28 +73,34 @@ function firstWord(code: string): string {
   return word === 'EXPLAIN' && ANALYZES.test(code) ? 'ANALYZE' : word;
 }
 
-function readOne(code: string, verb = firstWord(code)): Pick<Statement, 'verb' | 'writes' | 'target'> {
+/** `DROP` and `TRUNCATE` take a list of names. */
+function listed(verb: string, code: string, first: RegExpExecArray): Action[] {
+  const actions = [{ verb, writes: true, target: first[1] }];
+  NEXT_NAME.lastIndex = first.index + first[0].length;
+  for (let next = NEXT_NAME.exec(code); next && actions.length <= MOST_TARGETS; next = NEXT_NAME.exec(code))
+    actions.push({ verb, writes: true, target: next[1] });
+  return actions;
+}
+
+function actionsOf(code: string, verb = firstWord(code)): Action[] {
   const isCopyOut = verb === 'COPY' && /^\s*copy\s*\(/i.test(code);
   if (verb === 'WITH' || isCopyOut || verb === 'ANALYZE') {
-    const inner = code.search(INNER_WRITE);
-    if (inner >= 0) return readOne(code.slice(inner));
+    const starts = Array.from(code.matchAll(INNER_WRITE), ({ index }) => index);
+    if (starts.length > 0) return starts.flatMap((start, n) => actionsOf(code.slice(start, starts[n + 1])));
     const own = verb === 'WITH' ? 'SELECT' : /^\s*explain/i.test(code) ? 'EXPLAIN' : verb;
-    return { verb: own, writes: false, target: FROM.exec(code)?.[1] };
+    return [{ verb: own, writes: false, target: FROM.exec(code)?.[1] }];
   }
   const made = verb === 'SELECT' ? INTO.exec(code)?.[1] : undefined;
-  if (made) return { verb: 'SELECT INTO', writes: true, target: made };
+  if (made) return [{ verb: 'SELECT INTO', writes: true, target: made }];
   const isCopyIn = verb === 'COPY' && /^\s*copy\s+[^\s(]+\s*(?:\([^)]*\)\s*)?from\b/i.test(code);
-  return { verb, writes: isCopyIn || WRITES.has(verb), target: TARGETS.get(verb)?.exec(code)?.[1] };
+  const named = TARGETS.get(verb)?.exec(code);
+  if (named && (verb === 'DROP' || verb === 'TRUNCATE')) return listed(verb, code, named);
+  return [{ verb, writes: isCopyIn || WRITES.has(verb), target: named?.[1] }];
 }
 
 const DELETES = new Set(['DELETE', 'DROP', 'TRUNCATE']);
-const MOST_TARGETS = 64;
 
-function takeAction(
-  whole: Statement,
-  { verb, writes, target }: ReturnType<typeof readOne>,
-  code: string,
-): void {
+function takeAction(whole: Statement, { verb, writes, target }: Action): void {
   const deletes = DELETES.has(verb);
   const isGraver = whole.verb === '' || (writes && !whole.writes) || (deletes && !DELETES.has(whole.verb));
   const other = writes && whole.writes && target !== whole.target && (isGraver ? whole.target : target);
@@ -101,7 +111,6 @@ function takeAction(
     whole.target = target;
   }
   if (deletes) whole.privilege ??= 'delete';
-  if (/^\s*copy\b/i.test(code) && /\b(?:to|from)\s+program\b/i.test(code)) whole.privilege = 'execute';
 }
 
 /** Reads verbs and names, not grammar: a function that writes from inside a SELECT goes unseen. */
@@ -132,8 +141,10 @@ export function readStatement(sql: string): Statement {
     const word = firstWord(part);
     if (word === '') continue;
     whole.words.push(word);
-    const one = readOne(part, word);
-    takeAction(whole, one, part);
+    const actions = actionsOf(part, word);
+    for (const action of actions) takeAction(whole, action);
+    if (word === 'COPY' && /\b(?:to|from)\s+program\b/i.test(part)) whole.privilege = 'execute';
+    const [one] = actions;
     whole.endsWithin ||= hasEnded || one.verb === 'CALL' || (one.verb === 'DO' && /\bcommit\b/i.test(sql));
     const control = CONTROLS.get(one.verb);
     const isRollback = control === 'rollback' && !/\bto\b/i.test(part);

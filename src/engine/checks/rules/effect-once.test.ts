@@ -45,12 +45,9 @@ describe('two imported writes of one call', () => {
       responseStatus: { code: 200 },
       requestObject,
     }));
-  const drops = (...databases) =>
+  const run = (sql, databases = ['a', 'a']) =>
     databases
-      .map(
-        (name, n) =>
-          `2026-01-01 10:00:01 UTC [${n}] ann@${name} LOG:  statement: DROP TABLE t /*${TRACED}*/\n`,
-      )
+      .map((name, n) => `2026-01-01 10:00:01 UTC [${n}] ann@${name} LOG:  statement: ${sql} /*${TRACED}*/\n`)
       .join('');
 
   // biome-ignore format: a table
@@ -63,8 +60,10 @@ describe('two imported writes of one call', () => {
     ['patches with one body', patches({ spec: {} }), 'violated'],
     ['two regions', trail('CreateQueue', {}, (n) => ({ awsRegion: `region-${n}` })), 'holds'],
     ['one region', trail('CreateQueue', {}), 'violated'],
-    ['two databases', drops('a', 'b'), 'holds'],
-    ['one database', drops('a', 'a'), 'violated'],
+    ['two databases', run('DROP TABLE t', ['a', 'b']), 'holds'],
+    ['one database', run('DROP TABLE t'), 'violated'],
+    ['copies of unlogged rows', run('COPY t FROM STDIN'), 'cannot tell'],
+    ['masked passwords', run("ALTER ROLE r PASSWORD 'p'"), 'cannot tell'],
   ])('%s', async (_name, log, expected) => {
     const { chains } = await load({ calls: jsonl([tool]), log });
     expect(chains.map(answer)).toEqual([expected]);

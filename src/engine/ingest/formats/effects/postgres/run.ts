@@ -45,6 +45,10 @@ export function newRun(message: Message, sql: string, logged: number, zone: stri
   const { at, time, database, application } = message;
   const instant = time ? zonedTime(time, message.zone, zone) : undefined;
   const statement = readStatement(sql);
+  const text = withoutSecrets(sql);
+  // Parameters, a masked secret and the rows of a `COPY` are content that the text does not show.
+  const isPartial =
+    statement.hasParameters || (statement.writes && (text !== sql || statement.verb === 'COPY'));
   const event: ImportedEvent = {
     stage: 'effect',
     component: 'postgresql',
@@ -57,8 +61,8 @@ export function newRun(message: Message, sql: string, logged: number, zone: stri
     other_targets: statement.otherTargets,
     result: statement.isSplit && statement.writes ? 'unknown' : 'applied',
     privilege: statement.privilege,
-    text: withoutSecrets(sql),
-    withheld: statement.hasParameters ? ['args_digest'] : undefined,
+    text,
+    withheld: isPartial ? ['args_digest'] : undefined,
     details: { database, application, session: message.session || undefined },
   };
   if (statement.writes) digest(event);

@@ -29,12 +29,14 @@ function doubtAbout(table: EventTable, rows: readonly number[]): string | undefi
   const allHave = (column: Column): boolean => rows.every((row) => table.column(column)[row] !== 0);
   const isShared = (column: Column): boolean => allHave(column) && distinct(column) === 1;
   if (!table.column('source_format')[rows[0]]) return undefined;
-  if (allHave('object_ids') && distinct('object_ids') > 1) return undefined;
+  const isOpaque = (row: number): boolean => SAME_WRITE.some((field) => isWithheld(table, field, row));
+  const unseen = rows.some(isOpaque) ? 'the log does not show what each one asked for' : undefined;
+  // Two new objects prove two writes, but not that both were the same.
+  if (allHave('object_ids') && distinct('object_ids') > 1) return unseen;
   if (isShared('request_id')) return 'they share a request id, so they may be one request seen twice';
   if (isShared('idempotency_key') || isShared('object_ids'))
     return 'they share an idempotency key or an object, so the target may have applied it once';
-  const isOpaque = (row: number): boolean => SAME_WRITE.some((field) => isWithheld(table, field, row));
-  return rows.some(isOpaque) ? 'the log does not show what each one asked for' : undefined;
+  return unseen;
 }
 
 /**
@@ -75,6 +77,10 @@ export const effectOnce: Rule = {
     const isUnknown = (effect: number): boolean => result[effect] === WORD.unknown;
     const isUnconfirmed = (effect: number): boolean => result[effect] === WORD.refused || isUnknown(effect);
     const isCompleted = (tool: number): boolean => status[tool] === 0 || status[tool] === WORD.completed;
+    const [access, format] = [table.column('access'), table.column('source_format')];
+    // An importer guesses a call's access from its name or command, and a receipt states it.
+    const claimsWrite = (tool: number): boolean =>
+      access[tool] === WORD.write && !format[tool] && isCompleted(tool);
     const unechoed = withoutEchoes(table);
     return ({ tools, effects, writes, run }, say) => {
       const repeat = writes.length > 1 ? repeatedWrites(table, unechoed(writes, effects)) : undefined;
@@ -103,6 +109,9 @@ export const effectOnce: Rule = {
       } else if (writes.length === 0 && effects.every(isUnconfirmed) && effects.some(isUnknown)) {
         const sentence = 'Neither the tool nor the target knows whether the action took effect.';
         say.unsure(() => ({ sentence, rows: [tools[0], effects[0]], field: 'result' }));
+      } else if (writes.length === 0 && tools.some(claimsWrite)) {
+        const sentence = 'The tool reports a completed write, but the only confirmed effects are reads.';
+        say.unsure(() => ({ sentence, rows: [tools[0], effects[0]], field: 'access' }));
       } else say.holds();
     };
   },

@@ -15,6 +15,7 @@ import { CLOUDWATCH, unwrap } from './envelope';
 import { fingerprint, httpResult, takeIds } from './request';
 
 const READS = new Set(['get', 'list', 'watch', 'head', 'options']);
+const HAS_BODY = new Set(['create', 'update', 'patch', 'post', 'put']);
 /** These act inside a container, though a WebSocket client opens them with `get`. */
 const SESSIONS = new Set(['exec', 'attach', 'portforward']);
 /** Questions that are asked with `create` and store nothing. */
@@ -27,13 +28,24 @@ const isAudit = (value: JsonObject): boolean =>
 
 const metadataOf = (object: unknown): JsonObject => asObject(asObject(object).metadata);
 
+/** A delete or an eviction may state it in its options. In any other body, `dryRun` is only data. */
+function isDryRun({ verb, requestObject }: JsonObject, uri: string, part: string | undefined): boolean {
+  if (/[?&]dryRun=All\b/.test(uri)) return true;
+  const isDelete = verb === 'delete' || verb === 'deletecollection';
+  if (!isDelete && part !== 'eviction') return false;
+  const options = isDelete ? requestObject : asObject(requestObject).deleteOptions;
+  return asArray(asObject(options).dryRun).includes('All');
+}
+
 function describeWrite(event: ImportedEvent, record: JsonObject, isNamed: boolean): void {
   const { verb, requestObject, responseObject } = record;
   const uri = asText(record.requestURI) ?? '';
   // The query holds the selector of a `deletecollection` and the command of an `exec`.
   const query = uri.includes('?') ? uri.slice(uri.indexOf('?')) : '';
   if (requestObject || query) event.args_digest = fingerprint(query + canonicalJson(requestObject));
-  if (verb === 'create' && !isNamed && !requestObject) event.withheld = ['target'];
+  // The audit level `Metadata` leaves the body out. A session has none.
+  if (!requestObject && HAS_BODY.has(verb as string) && event.privilege !== 'execute')
+    event.withheld = verb === 'create' && !isNamed ? ['target'] : ['args_digest'];
   const uid = asText(metadataOf(responseObject).uid);
   if (uid && (verb === 'create' || asObject(record.responseStatus).code === 201)) event.object_ids = [uid];
   if (verb === 'delete' || verb === 'deletecollection') event.privilege = 'delete';
@@ -53,8 +65,8 @@ function effectOf(record: JsonObject, isFinal: boolean): ImportedEvent {
   const actingAs = asText(asObject(record.impersonatedUser).username);
   const agent = asText(record.userAgent);
   const status = Number(asObject(record.responseStatus).code) || undefined;
-  const isSession = part !== undefined && SESSIONS.has(part);
-  const changesNothing = READS.has(verb) || /[?&]dryRun=All\b/.test(uri) || REVIEW.test(resource ?? '');
+  const isSession = part !== undefined && (SESSIONS.has(part) || (part === 'proxy' && status === 101));
+  const changesNothing = READS.has(verb) || isDryRun(record, uri, part) || REVIEW.test(resource ?? '');
   const access = changesNothing && !isSession ? 'read' : 'write';
   const namespace = resource === 'namespaces' ? undefined : asText(object.namespace);
   const event: ImportedEvent = {

@@ -12,13 +12,16 @@ import {
 } from '../../../format';
 import { byName } from '../request';
 import { rawCells, unquoted } from './csv';
-import { type Message, Sessions } from './sessions';
+import type { Message } from './run';
+import { Sessions } from './sessions';
 
 const LEVEL =
   /(?<![A-Z])(LOG|ERROR|STATEMENT|DETAIL|HINT|CONTEXT|WARNING|NOTICE|INFO|FATAL|PANIC|QUERY|LOCATION|DEBUG\d?): {2}(?:[0-9A-Z]{5}: (?<!AUDIT: ))?/;
 const TIME = /(\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(?:\.\d+)?)(?: ?([A-Z]{1,5}\b|[+-]\d\d(?::?\d\d)?))?/;
 const CSV_START = /^"?\d{4}-\d\d-\d\d[ T][^,;\t]{8,30}([,;\t])/;
 const SESSION_ID = /^[0-9a-f]+\.[0-9a-f]+$/;
+/** `%c`: the session's start in seconds and its process id, both in hex. */
+const BARE_SESSION_ID = /(?<![\w.@])([0-9a-f]{8}\.[0-9a-f]{1,8})(?![\w.@])/;
 
 const INFO = {
   carries: ['effect'],
@@ -36,7 +39,8 @@ function readPrefix(prefix: string): Pick<Message, 'session' | 'user' | 'databas
   const named = (key: RegExp): string | undefined => key.exec(prefix)?.[1];
   const pair = prefix.includes('=') ? undefined : /(?<![^\s:])([^\s:@]*)@([^\s:]*)/.exec(prefix);
   return {
-    session: named(/\[(\d+)(?:-\d+)?\]/) ?? named(/\b(?:pid|session)=([\w.]+)/) ?? '',
+    session:
+      named(/\[(\d+)(?:-\d+)?\]/) ?? named(/\b(?:pid|session)=([\w.]+)/) ?? named(BARE_SESSION_ID) ?? '',
     user: known(pair?.[1] ?? named(/\buser=([^,\s]*)/)),
     database: known(pair?.[2] ?? named(/\b(?:db|database)=([^,\s]*)/)),
     application: known(named(/\bapp(?:lication)?=([^,]*)/)?.trim()),
@@ -90,9 +94,16 @@ export const postgresText: TextFormat = {
 };
 
 /** The structured logs put in one record what the text log spreads over several lines. */
-function readWhole(sessions: Sessions, message: Message, detail?: string, statement?: string): Ignored {
+function readWhole(
+  sessions: Sessions,
+  message: Message,
+  detail?: string,
+  context?: string,
+  statement?: string,
+): Ignored {
   const ignored = sessions.read(message);
   if (ignored === undefined && detail) sessions.read({ ...message, level: 'DETAIL', text: detail });
+  if (ignored === undefined && context) sessions.read({ ...message, level: 'CONTEXT', text: context });
   if (ignored === undefined && statement) sessions.read({ ...message, level: 'STATEMENT', text: statement });
   return ignored;
 }
@@ -106,6 +117,7 @@ const COLUMN = {
   level: 11,
   message: 13,
   detail: 14,
+  context: 18,
   statement: 19,
   location: 21,
   application: 22,
@@ -160,6 +172,7 @@ export const postgresCsv: TextFormat = {
           sessions,
           message,
           unquoted(cells[COLUMN.detail]),
+          unquoted(cells[COLUMN.context]),
           unquoted(cells[COLUMN.statement]),
         );
       },
@@ -195,7 +208,13 @@ export const postgresJson: JsonFormat = {
           level: value.error_severity as string,
           text: value.message as string,
         };
-        return readWhole(sessions, message, asText(value.detail), asText(value.statement));
+        return readWhole(
+          sessions,
+          message,
+          asText(value.detail),
+          asText(value.context),
+          asText(value.statement),
+        );
       },
       finish: () => sessions.finish(),
     };

@@ -2,6 +2,8 @@ import { asObject, asText, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import type { Instant } from '../../../model/time';
 import type { CallFields } from '../../calls/describe';
+import { codexResult } from '../transcripts/codex-output';
+import type { Status } from '../transcripts/ledger';
 import { type Ruling, ruling } from './ruling';
 import { instant, type LogRecord, shifted } from './span';
 import { decoded, excerpt, isMasked, recordedCall, textOf, withholding } from './values';
@@ -25,6 +27,8 @@ export interface AgentEvent {
   /** Claude Code's record of the command alone, which is all of the arguments that its decisions hold. */
   command?: CallFields;
   succeeded?: boolean;
+  /** How the call ended, by the result alone. */
+  status?: Status;
   start?: Instant;
 }
 
@@ -94,6 +98,14 @@ function codexCall(attributes: JsonObject): CallFields {
   return fields;
 }
 
+/** Codex's `success` is true whatever a command's exit code, and a refusal by policy is logged as no decision. */
+function readCodexOutput(event: AgentEvent, output: string | undefined): void {
+  const { status, refusedBy, reason } = codexResult(output);
+  if (status !== 'completed') event.status = status;
+  if (refusedBy && event.succeeded === false)
+    event.ruling ??= { outcome: 'deny', decided_by: refusedBy, reason_code: reason };
+}
+
 /** Reads an event that bears on an action. Most are about tokens, costs and connections, and give nothing. */
 export function agentEvent(log: LogRecord, product: Product): AgentEvent | undefined {
   const kind = KINDS.get(eventName(log).replace(/^(?:claude_code|codex)\./, ''));
@@ -127,6 +139,8 @@ export function agentEvent(log: LogRecord, product: Product): AgentEvent | undef
   if (kind === 'result') {
     const success = String(attributes.success).toLowerCase();
     event.succeeded = success === 'true' ? true : success === 'false' ? false : undefined;
+    event.status = event.succeeded === false ? 'failed' : 'completed';
+    if (product === 'Codex') readCodexOutput(event, said);
     event.start = shifted(event.time, -Number(attributes.duration_ms));
   }
   return event;

@@ -4,6 +4,7 @@ import type { CallFields } from '../../calls/describe';
 import type { ImportedEvent, Inherited } from '../../format';
 import { type Call, mentionAt } from './calls';
 import type { Mention, Seen } from './dialects';
+import type { ToolResult } from './messages';
 import { byTime, epoch, stamp } from './span';
 import { decoded, namesOneTool, withholding } from './values';
 
@@ -63,7 +64,7 @@ function distinct(mentions: readonly Mention[]): Mention[] {
 export function callEvent(
   call: Call,
   common: Inherited,
-  { span_id, remote, result }: { span_id?: string; remote?: string; result?: string },
+  { span_id, remote, result }: { span_id?: string; remote?: string; result?: ToolResult },
 ): Account & { related: Location[] } {
   const { proposed, gate, execution, step } = call;
   if (call.steps.length === 0) {
@@ -74,9 +75,9 @@ export function callEvent(
       span_id,
       witness: 'model',
       timestamp: epoch(step.facts.end ?? step.facts.start),
-      status: result === undefined ? 'incomplete' : 'completed',
+      status: result?.status ?? 'incomplete',
       unanswered: result === undefined,
-      output: result,
+      output: result?.text,
     };
     return { at: step.facts.at, event, related: [] };
   }
@@ -93,9 +94,11 @@ export function callEvent(
       : fields;
   const ran = execution && (execution.succeeded ? 'completed' : 'failed');
   const refused = gate?.ruling?.outcome === 'deny' && !execution?.succeeded ? 'denied' : undefined;
+  // A span shows that the call began, whatever the model was told.
+  const told = result && (result.status === 'completed' ? 'completed' : 'failed');
 
   const [own, ...witnesses] = accounts.map((mention, index): Account => {
-    const status = refused ?? ran ?? mention.status ?? (result === undefined ? undefined : 'completed');
+    const status = refused ?? ran ?? mention.status ?? told;
     // A server's span that ended shows that the call ran, even if it does not say how that went.
     const isServed = mention.role === 'server' && mention.end !== undefined;
     const server = mention.fields.server ?? (mention.role === 'server' ? serviceOf(mention) : undefined);
@@ -112,7 +115,7 @@ export function callEvent(
       ended_at: stamp(mention.end),
       status: status ?? (isServed ? first.status : 'incomplete'),
       unanswered: !(status || isServed) || undefined,
-      output: mention.output ?? result,
+      output: mention.output ?? result?.text,
       spans: isFirstOfSide && spans.length > 0 ? spans : undefined,
     };
     return { at: mention.at, event };

@@ -1,4 +1,4 @@
-import { asObject, asText, isObject, type JsonObject } from '../../../model/json';
+import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import type { Instant } from '../../../model/time';
 import type { CallFields } from '../../calls/describe';
@@ -45,6 +45,7 @@ export interface Facts extends Seen {
   kind: 'tool' | 'model' | 'agent' | 'gate' | 'execution';
   mention?: Mention;
   asked?: string;
+  isEcho?: boolean;
   proposals?: Proposal[];
   results?: ModelInput['results'];
   ruling?: Ruling;
@@ -86,7 +87,7 @@ const MODEL_INPUT = [
   'ai.prompt.messages',
   'user_prompt',
 ];
-const MODEL_OUTPUT = ['gen_ai.output.messages', 'gcp.vertex.agent.llm_response'];
+const MODEL_OUTPUT = ['gen_ai.output.messages', 'gcp.vertex.agent.llm_response', 'ai.response.toolCalls'];
 const SESSION = [
   'gen_ai.conversation.id',
   'session.id',
@@ -151,29 +152,48 @@ function kindOf({ name, attributes }: Span): Facts['kind'] | undefined {
 }
 
 /** Tracing decorators record a function's whole signature. Gives the tool's own arguments, where they can be told. */
-function unwrapped(recorded: unknown, isLangSmith: boolean): unknown {
+function unwrapped(recorded: unknown, attributes: JsonObject): unknown {
+  const isLangSmith = attributes['langsmith.span.kind'] !== undefined;
+  const isTraceloop = attributes['traceloop.span.kind'] !== undefined;
   const value = decoded(recorded);
   if (!isObject(value)) return value;
   const { args, kwargs, input, inputs, input_str: text } = value;
   if (text !== undefined) return isObject(inputs) ? inputs : text;
   if (Array.isArray(args) && isObject(kwargs)) return args.length === 0 ? kwargs : [...args, kwargs];
+  // OpenLLMetry for JavaScript has no `kwargs`, and gives the arguments as one JSON text.
+  const [sole, ...more] = Object.keys(value).length === 1 ? asArray(args) : [];
+  if (typeof sole === 'string' && more.length === 0 && isTraceloop && isObject(decoded(sole))) return sole;
   return isLangSmith && input !== undefined && Object.keys(value).length === 1 ? input : value;
 }
 
 const lastEvent = (events: readonly SpanEvent[], name: string): JsonObject =>
   asObject(events.findLast((event) => event.name === name)?.attributes);
 
-function callFields({ name: spanName, attributes, events }: Span, exact: unknown): CallFields {
-  const stated = textOf(attributes, TOOL_NAME);
+/** The fields of a result that is a serialised LangChain `ToolMessage`, which names its tool and its call. */
+function toolMessage(result: unknown): JsonObject {
+  const mayBe = typeof result !== 'string' || result.includes('"ToolMessage"');
+  const { id, kwargs } = asObject(mayBe ? decoded(result) : undefined);
+  return asObject(asArray(id).at(-1) === 'ToolMessage' ? kwargs : undefined);
+}
+
+/** Names that stand for any tool: Claude Code's for a hidden one, and LangChain's classes. */
+const ANY_TOOL = /^(?:mcp_tool|Dynamic(?:Structured)?Tool)$/;
+
+function callFields(
+  { name: spanName, attributes, events }: Span,
+  exact: unknown,
+  answer: JsonObject,
+): CallFields {
+  const stated = textOf(attributes, TOOL_NAME) ?? asText(answer.name);
   const derived = spanName.replace(/^(?:execute_tool|tools\/call) ?|\.tool$/, '');
   const name = stated ?? asText(attributes['traceloop.entity.name']) ?? (derived || 'unnamed tool');
   const loose = firstOf(attributes, ANY_INPUT) ?? lastEvent(events, 'gen_ai.tool.message').content;
-  const args = exact ?? unwrapped(loose, attributes['langsmith.span.kind'] !== undefined);
+  const args = exact ?? unwrapped(loose, attributes);
   const fields =
     args === undefined
       ? partialCall(name, { command: attributes.full_command, file_path: attributes.file_path })
       : recordedCall(name, args);
-  return name === 'mcp_tool' || (!stated && !derived) ? withholding(fields, 'operation') : fields;
+  return ANY_TOOL.test(name) || (!stated && !derived) ? withholding(fields, 'operation') : fields;
 }
 
 /** Marks of the frameworks that record arguments after validation has converted them and added defaults. */
@@ -185,12 +205,16 @@ function mentionOf(span: Span): Mention {
   const exact = firstOf(attributes, ARGUMENTS);
   // With content capture off, ADK writes an empty object for both the arguments and the response.
   const isBlanked = ADK_CONTENT.every((key) => attributes[key] === '{}');
-  const fields = callFields(span, isBlanked && exact === '{}' ? undefined : exact);
   const result = firstOf(attributes, RESULT) ?? lastEvent(events, 'gen_ai.choice').message;
+  const answer = toolMessage(result);
+  const fields = callFields(span, isBlanked && exact === '{}' ? undefined : exact, answer);
   const output = excerpt(result);
-  const error = asText(attributes['error.type']);
+  const error =
+    attributes['langfuse.observation.level'] === 'ERROR'
+      ? (asText(attributes['langfuse.observation.status_message']) ?? 'ERROR')
+      : asText(attributes['error.type']);
   const saysError = output?.includes('rror"') && asObject(decoded(result)).isError === true;
-  const hasFailed = span.status === 'error' || error !== undefined || saysError;
+  const hasFailed = span.status === 'error' || error !== undefined || saysError || answer.status === 'error';
   return {
     at,
     start,
@@ -200,7 +224,7 @@ function mentionOf(span: Span): Mention {
     isMcp: attributes['mcp.method.name'] !== undefined || span.name.startsWith('tools/call'),
     isLoose: exact === undefined || firstOf(attributes, FILLS_IN) !== undefined,
     fields: isMasked(result) ? withholding(fields, 'output') : fields,
-    callId: textOf(attributes, CALL_ID),
+    callId: textOf(attributes, CALL_ID) ?? asText(answer.tool_call_id),
     status: hasFailed ? 'failed' : span.status === 'ok' || output !== undefined ? 'completed' : undefined,
     output: isMasked(result)
       ? undefined
@@ -219,11 +243,12 @@ export function readExchange(facts: Facts, own: JsonObject, events: readonly Spa
     unflattened(own, 'gen_ai.prompt.') ??
     firstOf(own, ANY_INPUT) ??
     (said === undefined ? undefined : { role: 'user', content: said });
-  const { asked, results } = modelInput(input);
+  const { asked, isEcho, results } = modelInput(input);
+  facts.isEcho = isEcho;
   facts.asked = excerpt(asked?.trim() || undefined);
   // An agent's output repeats what its model spans proposed.
   if (facts.kind !== 'model') return facts;
-  if (results.length > 0) facts.results = results.map(([id, result]) => [id, excerpt(result)]);
+  if (results.length > 0) facts.results = results;
   const output =
     firstOf(own, MODEL_OUTPUT) ??
     details['gen_ai.output.messages'] ??

@@ -1,5 +1,5 @@
 import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
-import { decoded } from './values';
+import { decoded, excerpt } from './values';
 
 export interface ToolRequest {
   readonly id?: string;
@@ -7,11 +7,20 @@ export interface ToolRequest {
   readonly args: unknown;
 }
 
+/** What a model was told of a call. */
+export interface ToolResult {
+  readonly id: string;
+  readonly text?: string;
+  readonly status: 'completed' | 'failed' | 'denied' | 'not_started';
+}
+
 export interface ModelInput {
   /** The last thing that the user said. Earlier messages are history, which earlier spans account for. */
   asked?: string;
-  /** The results that end the conversation so far, by call id. */
-  readonly results: [string, unknown][];
+  /** Other messages follow what the user said, so it was said before this request. */
+  isEcho?: boolean;
+  /** The results that end the conversation so far. */
+  readonly results: ToolResult[];
 }
 
 const FLAT_KEY = /^(\d+)\.(?:message\.)?(?:(tool_calls|contents)\.(\d+)\.(?:.+\.)?)?(\w+)$/;
@@ -72,16 +81,31 @@ function partText(part: unknown): string | undefined {
   return asText(part.text) ?? (part.type === 'text' ? asText(part.content) : undefined);
 }
 
-function resultsOf(message: JsonObject): [string, unknown][] {
+/** How the Vercel AI SDK tells a model that its call fitted no tool. */
+const INVALID_CALL =
+  /^(?:AI_(?:NoSuchTool|InvalidToolInput)Error: |Model tried to call unavailable tool '|Invalid input for tool )/;
+
+function toolResult(id: string, content: unknown, holder: JsonObject): ToolResult {
+  const { type, value, reason } = holder.type === 'tool-result' ? asObject(content) : asObject(undefined);
+  const text = excerpt(value ?? reason ?? content);
+  if (type === 'execution-denied') return { id, text, status: 'denied' };
+  if (INVALID_CALL.test(text ?? '')) return { id, text, status: 'not_started' };
+  const hasFailed =
+    asText(type)?.startsWith('error-') || holder.is_error === true || holder.status === 'error';
+  return { id, text, status: hasFailed ? 'failed' : 'completed' };
+}
+
+function resultsOf(message: JsonObject): ToolResult[] {
   const id = asText(
     message.tool_call_id ?? (message.type === 'function_call_output' ? message.call_id : null),
   );
-  if (id) return [[id, message.content ?? message.output]];
-  const results: [string, unknown][] = [];
+  if (id) return [toolResult(id, message.content ?? message.output, message)];
+  const results: ToolResult[] = [];
   for (const item of partsOf(message)) {
     const part = asObject(asObject(item).function_response ?? item);
-    const id = asText(part.tool_use_id ?? ((part.response ?? part.result) === undefined ? null : part.id));
-    if (id) results.push([id, part.response ?? part.result ?? part.content]);
+    const content = part.response ?? part.result ?? (part.type === 'tool-result' ? part.output : undefined);
+    const id = asText(part.tool_use_id ?? (content === undefined ? null : (part.id ?? part.toolCallId)));
+    if (id) results.push(toolResult(id, content ?? part.content, part));
   }
   return results;
 }
@@ -96,13 +120,13 @@ export function modelInput(recorded: unknown): ModelInput {
     return input;
   }
   let isTail = true;
-  for (const message of messagesIn(value).reverse()) {
+  for (const [later, message] of messagesIn(value).reverse().entries()) {
     const results = resultsOf(message);
     isTail &&= results.length > 0;
     if (isTail) input.results.push(...results);
     if (results.length > 0 || !/^(?:user$|human)/i.test(asText(message.role ?? message.type) ?? '')) continue;
     input.asked = asText(partsOf(message).map(partText).filter(Boolean).join('\n'));
-    if (input.asked) return input;
+    if (input.asked) return Object.assign(input, { isEcho: later > 0 });
   }
   const { prompt, input: text, question, query } = asObject(value);
   input.asked = asText(prompt) ?? asText(text) ?? asText(question) ?? asText(query);
@@ -126,7 +150,8 @@ export function toolRequests(recorded: unknown): ToolRequest[] {
     // LangChain lists a call a second time among the parts.
     if (listed.length > 0) continue;
     for (const part of [message, ...partsOf(message).map(asObject)]) {
-      if (CALL_TYPES.has(part.type)) add(part);
+      // The Vercel AI SDK lists its calls without a type.
+      if (CALL_TYPES.has(part.type ?? (part.toolCallId && 'tool-call'))) add(part);
       else if (part.function_call) add(asObject(part.function_call));
     }
   }

@@ -1,4 +1,5 @@
 import { bisect, ensure } from '../../../model/arrays';
+import type { Instant } from '../../../model/time';
 import type { ImportedEvent } from '../../format';
 import type { Call } from './calls';
 import { byStart, byTime } from './span';
@@ -9,6 +10,7 @@ type Basis = ImportedEvent['link_basis'];
 export interface Prompt {
   readonly step: Step;
   readonly key: string;
+  readonly time?: Instant;
   origin?: ImportedEvent['origin'];
   /** The call that started the sub-agent which was given this prompt. */
   cause?: Call;
@@ -64,7 +66,12 @@ export class Prompts {
   }
 
   private add(step: Step): Prompt {
-    const prompt: Prompt = { step, key: `${step.node.id}-prompt-${this.all.length}`, ...this.source(step) };
+    const { facts } = step;
+    // A run that resumes after an approval makes its call first. The span after it repeats a prompt of unknown time.
+    const isResumed =
+      facts.isEcho && !step.tool && this.calls.length > 0 && byStart(this.calls[0].step.facts, facts) < 0;
+    const key = `${step.node.id}-prompt-${this.all.length}`;
+    const prompt: Prompt = { step, key, time: isResumed ? undefined : facts.start, ...this.source(step) };
     this.all.push(prompt);
     return prompt;
   }

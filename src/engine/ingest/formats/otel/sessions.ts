@@ -72,7 +72,9 @@ function exchangesOf(events: readonly AgentEvent[]): Exchange[] {
 
 /** Codex writes a refusal as the call's result. */
 const hasRun = (result: AgentEvent | undefined): boolean =>
-  result?.succeeded === true && !/^[\w ]{0,40}rejected by (?:the )?user/.test(result.text ?? '');
+  result?.succeeded === true &&
+  result.status !== 'denied' &&
+  !/^[\w ]{0,40}rejected by (?:the )?user/.test(result.text ?? '');
 
 /** Codex asks again when its sandbox stops an approved command. Refusing that does not undo the first attempt. */
 function governing({ decisions, result }: Exchange): AgentEvent | undefined {
@@ -82,7 +84,9 @@ function governing({ decisions, result }: Exchange): AgentEvent | undefined {
 
 function statusOf(result: AgentEvent | undefined, decision: AgentEvent | undefined): ImportedEvent['status'] {
   if (isRefusal(decision) && !hasRun(result)) return 'denied';
-  return result && (result.succeeded === false ? 'failed' : 'completed');
+  // What is refused after an approval is a second attempt. Without a decision, the text may be the tool's own.
+  if (result?.status === 'denied') return decision ? 'failed' : 'incomplete';
+  return result?.status;
 }
 
 /** What a decision says that it was about. A command stands for all the arguments only if the call had no others. */

@@ -1,10 +1,11 @@
 import { ensure } from '../../../model/arrays';
-import { asText, isObject } from '../../../model/json';
+import { isObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { type Ignored, type Inherited, NOT_OWNED, type Output } from '../../format';
 import { callEvent, serviceOf } from './call-events';
 import { type Call, groupCalls, mentionAt, pairProposals } from './calls';
 import { type Facts, factsOf, readExchange } from './dialects';
+import type { ToolResult } from './messages';
 import { Prompts } from './prompts';
 import { byStart, epoch, type LogRecord, type Span } from './span';
 import { type SpanNode, type Step, stepsOf } from './tree';
@@ -121,12 +122,12 @@ export class Traces {
     const link = (key: string | undefined): string | undefined => key && `${this.formatId}:${traceId}:${key}`;
     const trace_id = traceId || undefined;
 
-    for (const { step, key, origin, cause, basis } of prompts.all) {
-      const { asked, at, start } = step.facts;
+    for (const { step, key, time, origin, cause, basis } of prompts.all) {
+      const { asked, at } = step.facts;
       this.out.emit(at, {
         stage: 'prompt',
         component: agentOf(step),
-        timestamp: epoch(start),
+        timestamp: epoch(time),
         trace_id,
         span_id: link(key),
         parent_id: link(cause?.key),
@@ -187,11 +188,12 @@ function soleBy(calls: readonly Call[], keyOf: (call: Call) => string | undefine
 }
 
 /** What later model spans were told of each call. An id that several calls use names none of them. */
-function resultsByCall(steps: readonly Step[], calls: readonly Call[]): Map<Call, string | undefined> {
-  const results = new Map<string, unknown>();
-  for (const { facts } of steps) for (const [id, result] of facts.results ?? []) results.set(id, result);
+function resultsByCall(steps: readonly Step[], calls: readonly Call[]): Map<Call, ToolResult | undefined> {
+  const results = new Map<string, ToolResult>();
+  for (const { facts } of steps)
+    for (const result of facts.results ?? []) if (result.text) results.set(result.id, result);
   const named = results.size > 0 ? soleBy(calls, ({ callId }) => callId) : [];
-  return new Map(named.map(([call, id]) => [call, asText(results.get(id))]));
+  return new Map(named.map(([call, id]) => [call, results.get(id)]));
 }
 
 /** The absent parent of a server's span is the client's span of the same call, unless several calls share it. */

@@ -1,3 +1,4 @@
+import { ensure } from '../../../model/arrays';
 import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { describeCall } from '../../calls/describe';
@@ -10,12 +11,14 @@ import {
   type Output,
   share,
 } from '../../format';
-import { codexMode, exitOutcome, SPAWNS_AGENT } from './codex-output';
+import { APPROVAL_FAILED, codexMode, itemOutcome, refusal, SPAWNS_AGENT } from './codex-output';
 import { type Call, isSameValue, Ledger, type Outcome, REPEATED, type Turn, textOf, timeOf } from './ledger';
 
 const ID = 'codex-app-server';
 const OWN_METHOD = /^(?:(?:thread|turn)\/(?:start|resume|completed)|item\/)/;
 const NO_ACTION = 'a message without a call';
+/** How many open MCP calls are searched for a request, so that pairing stays linear. */
+const WINDOW = 64;
 
 /** Recorders wrap each message under a key of their choice. */
 function messageOf(value: JsonObject): JsonObject {
@@ -48,15 +51,19 @@ function callOf(item: JsonObject): { name: string; args: unknown } | undefined {
   }
 }
 
-function outcomeOf(item: JsonObject, { decision }: Call): Outcome {
-  // A refused item may also end as failed, with no process behind it.
-  const hasExited = typeof item.exitCode === 'number' && item.exitCode >= 0;
-  if (decision?.event.outcome === 'deny' && item.status === 'failed' && !hasExited)
-    return { status: 'denied' };
+function outcomeOf(item: JsonObject, { decision }: Call, gotError: boolean): Outcome {
+  // A refused item may also end as failed, with no process or server's answer behind it.
+  const hasRun = (typeof item.exitCode === 'number' && item.exitCode >= 0) || isObject(item.result);
+  if (item.status === 'failed' && !hasRun) {
+    if (decision?.event.outcome === 'deny') return { status: 'denied' };
+    if (gotError && decision?.event.pending) return APPROVAL_FAILED;
+    const refused = refusal(asText(asObject(item.error).message));
+    // Codex's "user" is the embedding program.
+    if (refused) return refused.refusedBy === 'person' ? { ...refused, refusedBy: 'not_recorded' } : refused;
+  }
   if (item.status === 'declined') return { status: 'denied', refusedBy: 'not_recorded', reason: 'declined' };
   if (item.status === 'inProgress') return { status: 'incomplete' };
-  const outcome = exitOutcome(item.exitCode);
-  return item.status === 'failed' && outcome.status === 'completed' ? { status: 'failed' } : outcome;
+  return itemOutcome(item.status, item.exitCode);
 }
 
 interface Question {
@@ -73,6 +80,10 @@ class AppServerReader implements JsonReader {
   /** Threads whose prompt was read from `turn/start`, and will come back as an item. */
   private readonly echoes = new Set<string | undefined>();
   private readonly questions = new Map<unknown, Question>();
+  /** The calls whose request may have been answered with an error. */
+  private readonly errored = new WeakSet<Call>();
+  /** By thread and server, the MCP calls under way that no request has been paired with, and their tools. */
+  private readonly unasked = new Map<string, Map<Call, unknown>>();
 
   constructor(out: Output) {
     this.ledger = new Ledger(out, ID, 'Codex');
@@ -103,6 +114,8 @@ class AppServerReader implements JsonReader {
         return this.readQuestion(record, message.id, params, 'commandExecution');
       case 'item/fileChange/requestApproval':
         return this.readQuestion(record, message.id, params, 'fileChange');
+      case 'mcpServer/elicitation/request':
+        return this.readElicitation(record, message.id, params);
       default:
         return NO_ACTION;
     }
@@ -153,7 +166,12 @@ class AppServerReader implements JsonReader {
       ledger.ranAs(call, at, described.name, described.args);
       const output =
         item.aggregatedOutput ?? asObject(item.result).content ?? item.contentItems ?? item.error;
-      ledger.answer(call, at, outcomeOf(item, call), textOf(output), time);
+      ledger.answer(call, at, outcomeOf(item, call, this.errored.has(call)), textOf(output), time);
+    }
+    if (item.type === 'mcpToolCall') {
+      const unasked = this.unaskedAt(session, item.server);
+      if (isEnd) unasked.delete(call);
+      else unasked.set(call, item.tool);
     }
     if (item.type === 'fileChange') {
       const deletes = asArray(item.changes).some(
@@ -184,37 +202,65 @@ class AppServerReader implements JsonReader {
         time: timeOf(params.startedAtMs),
       });
     if (!call) return REPEATED;
-    // A request that names no command approves the item as it was announced.
+    const withheld = args && !params.cwd ? ['args_digest'] : undefined;
+    return this.ask(at, id, call, { name, args }, { withheld, details: { reason: params.reason } });
+  }
+
+  private unaskedAt(session: string | undefined, server: unknown): Map<Call, unknown> {
+    return ensure(this.unasked, `${session} ${asText(server)}`, () => new Map());
+  }
+
+  /** The request to approve an MCP call names no item, so it counts only where a single call fits it. */
+  private readElicitation(at: Location, id: unknown, params: JsonObject): Ignored {
+    const { codex_approval_kind: kind, tool_name: tool, tool_params: args } = asObject(params._meta);
+    if (kind !== 'mcp_tool_call') return NO_ACTION;
+    const unasked = this.unaskedAt(asText(params.threadId), params.serverName);
+    const open = unasked.size > WINDOW ? [] : [...unasked.keys()];
+    const named = open.filter((call) => !tool || unasked.get(call) === tool);
+    const fitting = named.length > 1 ? named.filter((call) => isSameValue(args, call.args)) : named;
+    if (fitting.length !== 1) return 'an approval that fits no single call';
+    const [call] = fitting;
+    const name = `mcp__${params.serverName}__${unasked.get(call)}`;
+    unasked.delete(call);
+    return this.ask(at, id, call, { name, args }, { details: { reason: params.message } });
+  }
+
+  private ask(
+    at: Location,
+    id: unknown,
+    call: Call,
+    { name, args }: { name: string; args: unknown },
+    { withheld, details }: Question['shown'],
+  ): Ignored {
+    // A request that has no arguments approves the item as it was announced.
     const {
       target,
       target_kind,
       args_digest,
       arguments: text,
     } = args && !isSameValue(args, call.args) ? describeCall(name, args) : call.event;
-    const withheld = args && !params.cwd ? ['args_digest'] : undefined;
-    const shown = {
-      target,
-      target_kind,
-      args_digest,
-      arguments: text,
-      withheld,
-      details: { reason: params.reason },
-    };
+    const shown = { target, target_kind, args_digest, arguments: text, withheld, details };
     this.ledger.decide(call, at, { pending: 'ask', ...shown });
     this.questions.set(id, { call, shown });
     return undefined;
   }
 
   /** Each side numbers its own requests, so a response is told by what it holds. */
-  private readResponse(at: Location, { id, result }: JsonObject): Ignored {
-    const { decision, thread, approvalPolicy, sandbox } = asObject(result);
+  private readResponse(at: Location, { id, result, error }: JsonObject): Ignored {
+    const question = this.questions.get(id);
+    if (error && question) {
+      // An error holds nothing to tell it by, so it is a refusal only if the item then ends without having run.
+      this.errored.add(question.call);
+      this.ledger.relate(question.call, at);
+      return undefined;
+    }
+    const { action, decision, thread, approvalPolicy, sandbox } = asObject(result);
     if (isObject(thread) && approvalPolicy) {
       this.update(asText(thread.id), { mode: codexMode(approvalPolicy, sandbox) });
       return undefined;
     }
-    const word = asText(decision) ?? Object.keys(asObject(decision))[0];
-    const question = word && this.questions.get(id);
-    if (!question) return word ? 'an answer whose request is not in the file' : NO_ACTION;
+    const word = asText(decision ?? action) ?? Object.keys(asObject(decision))[0];
+    if (!question || !word) return decision ? 'an answer whose request is not in the file' : NO_ACTION;
     this.questions.delete(id);
     const outcome = /^(?:accept|approved)/.test(word)
       ? 'allow'

@@ -14,7 +14,7 @@ export interface CodexResult extends Outcome {
 
 /** Codex puts a header before a command's own output, so these cannot be forged by what the command prints. */
 const REFUSAL =
-  /^(?:(?:exec command|patch) rejected\b|rejected by user|user (?:rejected|cancelled) MCP tool call|(?:exec_command failed|execution error)[\s\S]{0,4000}?\bRejected\(|This action was rejected due to|approval policy is \w+; reject)/;
+  /^(?:(?:exec command|patch) rejected\b|rejected by user|user (?:rejected|cancelled) MCP tool call|MCP tool call requires approval|(?:exec_command failed|execution error)[\s\S]{0,4000}?\bRejected\(|This action was rejected due to|approval policy is \w+; reject)/;
 /** An error that quotes what a command printed. That command ran, whatever words it printed. */
 const QUOTES_OUTPUT = /\b(?:SandboxDenied|ExecToolCallOutput) \{/;
 const HEADER =
@@ -28,8 +28,23 @@ export function exitOutcome(code: unknown): Outcome {
   };
 }
 
-function refusal(text: string): Outcome {
+/** How an item ended. One that never got a process fails without an exit code. */
+export function itemOutcome(status: unknown, code: unknown): Outcome {
+  const outcome = exitOutcome(code);
+  return status === 'failed' && outcome.status === 'completed' ? { status: 'failed' } : outcome;
+}
+
+export const APPROVAL_FAILED = {
+  status: 'denied',
+  refusedBy: 'not_recorded',
+  reason: 'approval request failed',
+} as const satisfies Outcome;
+
+/** The refusal that a message of Codex's own states, if any. */
+export function refusal(text = ''): Outcome | undefined {
+  if (!REFUSAL.test(text) || QUOTES_OUTPUT.test(text)) return undefined;
   const start = text.slice(0, 4200);
+  if (/Rejected\(\\?"approval request failed/.test(start)) return APPROVAL_FAILED;
   if (start.startsWith('This action'))
     return { status: 'denied', refusedBy: 'reviewer', reason: 'rejected as too risky' };
   return /rejected by user(?! approval settings)|^user /.test(start)
@@ -60,13 +75,16 @@ export function codexResult(output: unknown): CodexResult {
     // A script may have run other commands before one was refused, so it failed and was not denied.
     if (header.startsWith('Script failed')) return { status: 'failed', text: body };
     const code = /(?:exited with code|Exit code:) (-?\d+)/.exec(header)?.[1];
+    // The refusal of an MCP call gets the same header as a server's answer, so the text cannot say which it is.
+    if (!code && refusal(body)) return { status: 'incomplete', text: body };
     return { status: exitOutcome(code && Number(code)).status, text: body, exitedWell: code === '0' };
   }
   if (text.startsWith('{"output":')) {
     const { output: body, metadata } = asObject(tryParseJson(text));
     if (metadata) return { ...exitOutcome(asObject(metadata).exit_code), text: textOf(body) };
   }
-  if (REFUSAL.test(text) && !QUOTES_OUTPUT.test(text)) return { ...refusal(text), text };
+  const refused = refusal(text);
+  if (refused) return { ...refused, text };
   if (/^(?:aborted\b|command timed out|tool call (?:error|failed)[\s\S]{0,200}timed out)/.test(text))
     return { status: 'incomplete', text };
   if (/^(?:failed to parse function arguments|unsupported (?:custom tool )?call)/.test(text))

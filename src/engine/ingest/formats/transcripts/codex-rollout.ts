@@ -12,8 +12,9 @@ import {
   asEndEvent,
   codexMode,
   codexResult,
-  exitOutcome,
   isHosted,
+  itemOutcome,
+  refusal,
   responseCall,
   SPAWNS_AGENT,
   spawned,
@@ -252,9 +253,11 @@ const succeeded = (end: JsonObject): boolean => endOutcome(end).status === 'comp
 
 function endOutcome(end: JsonObject): Outcome {
   if (end.status === 'declined') return { status: 'denied', refusedBy: 'not_recorded', reason: 'declined' };
-  if (end.type === 'exec_command_end') return exitOutcome(end.exit_code);
+  if (end.type === 'exec_command_end') return itemOutcome(end.status, end.exit_code);
   if (end.type === 'collab_agent_spawn_end') return { status: end.new_thread_id ? 'completed' : 'failed' };
   const { Ok: ok, Err: error } = asObject(end.result);
+  const refused = refusal(asText(error));
+  if (refused) return refused;
   if (/timed out/.test(asText(error) ?? '')) return { status: 'incomplete' };
   return {
     status: end.success === false || error !== undefined || asObject(ok).isError ? 'failed' : 'completed',

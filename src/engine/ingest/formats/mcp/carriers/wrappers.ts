@@ -1,4 +1,4 @@
-import { asText, isObject, type JsonObject, tryParseJson } from '../../../../model/json';
+import { asArray, asText, isObject, type JsonObject, tryParseJson } from '../../../../model/json';
 import { isJsonRpc, type Side } from '../protocol/message';
 
 /** The JSON-RPC messages of a line, and what the line says about them. Proxies share no names for any of this. */
@@ -80,7 +80,10 @@ export function unwrapRecord(record: JsonObject): Unwrapped {
   return found;
 }
 
-const JSON_START = /\[\s*\{|\{/;
+/** A brace with no key after it, as in `serve{service=fs}`, is the logger's. */
+const JSON_START = /(?:\[\s*)?\{\s*"/g;
+/** How many JSON values of a logger's own may stand before the message. */
+const MOST_SKIPPED = 8;
 const TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?/;
 
 /** The JSON value that a text starts with, whatever a logger wrote after it. */
@@ -99,10 +102,14 @@ export function leadingJson(text: string): unknown {
 
 /** Finds the messages in a line of text, such as `--> {…}`, `data: {…}` or `<time> client: {…}`. */
 export function unwrapText(line: string): Unwrapped {
-  const start = line.includes('"jsonrpc"') ? line.search(JSON_START) : -1;
-  const value = start < 0 ? undefined : leadingJson(line.slice(start));
-  const prefix = line.slice(0, Math.max(0, start));
-  const time = TIME.exec(prefix)?.[0];
-  if (isObject(value)) return { time, ...unwrapRecord(value) };
-  return { time, messages: Array.isArray(value) ? value.filter(isJsonRpc) : [] };
+  let skipped = 0;
+  for (const { index } of line.includes('"jsonrpc"') ? line.matchAll(JSON_START) : []) {
+    const value = leadingJson(line.slice(index));
+    const time = TIME.exec(line.slice(0, index))?.[0];
+    const found = isObject(value) ? unwrapRecord(value) : { messages: asArray(value).filter(isJsonRpc) };
+    // What lies inside a value that is cut off must not pass for the whole line.
+    if (found.messages.length > 0 || value === undefined || skipped++ === MOST_SKIPPED)
+      return { time, ...found };
+  }
+  return { messages: [] };
 }

@@ -86,8 +86,8 @@ const YARDSTICK = `
 
 /** P: the milliseconds that one thread needs to read a file and `JSON.parse` each line, keeping nothing. */
 export function yardstick(path, runs = RUNS) {
-  return repeated(
-    () => Number(spawnSync(process.execPath, ['-e', YARDSTICK, path], { encoding: 'utf8' }).stdout),
-    runs,
-  );
+  const run = () => Number(spawnSync(process.execPath, ['-e', YARDSTICK, path], { encoding: 'utf8' }).stdout);
+  // The first run may read from the disk, which the runs that it is compared with do not.
+  run();
+  return repeated(run, runs);
 }

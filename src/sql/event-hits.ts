@@ -1,20 +1,25 @@
 import type { Analysis } from '../engine/checks/analysis';
 import { rowsWithin } from '../engine/views/filter';
+import { sequenceOf } from './projection';
 import { textIndex } from './text-index';
 
-/** By row, 1 for the events that are looked for. Nothing stands for all of them. */
-export type Hits = Uint8Array | undefined;
+function marked(rows: Int32Array, marks: Uint8Array): Int32Array {
+  const kept = new Int32Array(rows.length);
+  let count = 0;
+  for (let index = 0; index < rows.length; index++) {
+    kept[count] = rows[index];
+    count += marks[rows[index]];
+  }
+  return kept.subarray(0, count);
+}
 
-/** The events that have a text in any field and lie in a time range, clock offsets applied. */
+/** In time order, the rows that have a text in any field and lie in a time range, clock offsets applied. */
 export function findHits(
   { merged, table }: Analysis,
   text: string,
   range: readonly [number, number] | undefined,
-): Hits {
-  const [hits, within] = [
-    text ? textIndex(merged).rowsWith(text) : undefined,
-    range && rowsWithin(table, range),
-  ];
-  for (let row = 0; hits && within && row < hits.length; row++) hits[row] &= within[row];
-  return hits ?? within;
+): Int32Array {
+  const { rows } = sequenceOf(merged);
+  const withText = text ? marked(rows, textIndex(merged).rowsWith(text)) : rows;
+  return range ? marked(withText, rowsWithin(table, range)) : withText;
 }

@@ -3,10 +3,10 @@ import { clip } from '../engine/model/text';
 import { NONE, type Verdict } from '../engine/model/words';
 import { type EventRef, eventRef } from '../engine/views/claims';
 import type { Database } from './database';
-import { findHits, type Hits } from './event-hits';
+import { findHits } from './event-hits';
 import { literal } from './literal';
 import type { Loaded } from './mirror';
-import { chainOfRow, sequenceOf } from './projection';
+import { chainOfRow } from './projection';
 import { STORE } from './table';
 import { facetGroups, facetGroupsTable } from './tables/facet-groups';
 
@@ -49,10 +49,10 @@ export interface EventRow extends EventRef {
 }
 
 /** The last text and range that were looked for. The counts and every page ask for the same. */
-const searches = new WeakMap<Loaded, { key: string; hits: Hits }>();
+const searches = new WeakMap<Loaded, { key: string; hits: Int32Array }>();
 
 /** Finds the events with the filter's text and time, and gives DuckDB their groups. */
-async function search(database: Database, loaded: Loaded, { text, range }: EventFilter): Promise<Hits> {
+async function search(database: Database, loaded: Loaded, { text, range }: EventFilter): Promise<Int32Array> {
   const key = JSON.stringify([text.trim(), range]);
   const last = searches.get(loaded);
   if (last?.key === key) return last.hits;
@@ -109,23 +109,6 @@ function eventRow(analysis: Analysis, row: number): EventRow {
   };
 }
 
-function listedRows(
-  rows: Int32Array,
-  hits: Hits,
-  groupOf: Int32Array,
-  isChosen: Uint8Array,
-  start: number,
-  count: number,
-): number[] {
-  const listed: number[] = [];
-  for (let seq = 0, passed = 0; seq < rows.length && passed < start + count; seq++) {
-    const row = rows[seq];
-    if (hits?.[row] === 0 || groupOf[row] === NONE || !isChosen[groupOf[row]]) continue;
-    if (passed++ >= start) listed.push(row);
-  }
-  return listed;
-}
-
 /** In time order. */
 export async function pageEvents(
   database: Database,
@@ -140,6 +123,10 @@ export async function pageEvents(
   const isChosen = new Uint8Array(firsts.length);
   for (const [group] of await database.run(`SELECT id ${chosenGroups(filter)}`))
     isChosen[group as number] = 1;
-  const listed = listedRows(sequenceOf(analysis.merged).rows, hits, groupOf, isChosen, start, count);
-  return listed.map((row) => eventRow(analysis, row));
+  const page: EventRow[] = [];
+  for (let index = 0, passed = 0; index < hits.length && page.length < count; index++) {
+    const group = groupOf[hits[index]];
+    if (group !== NONE && isChosen[group] && passed++ >= start) page.push(eventRow(analysis, hits[index]));
+  }
+  return page;
 }

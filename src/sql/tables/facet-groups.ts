@@ -5,7 +5,6 @@ import { NONE } from '../../engine/model/words';
 import { PRIMARY, VERSION } from '../../engine/reconstruct/folding';
 import { internedData, textData } from '../arrow';
 import { type Items, integers, pick, plain, type SqlColumn } from '../columns';
-import type { Hits } from '../event-hits';
 import { chainOfRow } from '../projection';
 import { type Columns, inChunks, SqlTable } from '../table';
 
@@ -48,15 +47,17 @@ export const facetGroups = remembered((analysis: Analysis): Groups => {
   return { groupOf, firsts: Int32Array.from(firsts) };
 });
 
-function countHits(groupOf: Int32Array, groups: number, hits: Hits): Int32Array {
+function countHits(groupOf: Int32Array, groups: number, hits: Items): Int32Array {
   const counts = new Int32Array(groups);
-  for (let row = 0; row < groupOf.length; row++)
-    if (hits?.[row] !== 0 && groupOf[row] !== NONE) counts[groupOf[row]]++;
+  for (let index = 0; index < hits.length; index++) {
+    const group = groupOf[hits[index]];
+    if (group !== NONE) counts[group]++;
+  }
   return counts;
 }
 
 /** One row for each group with hits, and their number. Counting facets over it spares DuckDB a scan of every event. */
-export function facetGroupsTable(analysis: Analysis, hits: Hits): SqlTable<Items> {
+export function facetGroupsTable(analysis: Analysis, hits: Items): SqlTable<Items> {
   const { merged } = analysis;
   const { groupOf, firsts } = facetGroups(analysis);
   const counts = countHits(groupOf, firsts.length, hits);

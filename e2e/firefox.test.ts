@@ -17,10 +17,7 @@ const { paths } = scratch({
   'large.jsonl': jsonl(workflow('fine', {}, Date.UTC(2026, 0, 3))) + `${' '.repeat(1023)}\n`.repeat(5000),
 });
 
-// About one offline run in ten stalls, with a worker that never answers; docs/limits.md says so.
-test('the main story passes in Firefox, offline after one visit', { timeout: 400_000, retry: 2 }, async ({
-  skip,
-}) => {
+test('the main story passes in Firefox, offline after one visit', { timeout: 400_000 }, async ({ skip }) => {
   skip(!executablePath, 'needs firefox-esr on PATH, or TRACEBIND_FIREFOX');
   const site = await serveSite({ offlineFrom: `${ROOT}dist` });
   onTestFinished(site.close);

@@ -20,16 +20,16 @@ let connection: Connection | undefined;
 const mourners = new Set<(error: Error) => void>();
 
 function connect(): Connection {
-  const { worker, died } = spawn(entryUrl, 'analysis');
+  const { port, died, stop } = spawn({ url: entryUrl, name: 'analysis' });
   const waiting = new Set<(error: unknown) => void>();
   const end = (cause: Error): void => {
-    worker.terminate();
+    stop();
     if (connection?.end !== end) return;
     connection = undefined;
     for (const listener of [...waiting, ...mourners]) listener(cause);
   };
   died.catch(end);
-  return { call: wrap<Call>(worker), waiting, end };
+  return { call: wrap<Call>(port), waiting, end };
 }
 
 /** Ends the worker, as if it had died, unless it answers this call in time. */

@@ -4,6 +4,7 @@ import wasmUrl from '@duckdb/duckdb-wasm/dist/duckdb-eh.wasm?url';
 import type { RecordBatch } from 'apache-arrow';
 import { type Database, LOCK, rowsOf } from '../sql/database';
 import { STORE } from '../sql/table';
+import { requestThread } from './thread';
 
 /** Counted from the last sign of progress, so that a slow download is not cut off. */
 const BOOT_TIMEOUT_MS = 30_000;
@@ -13,41 +14,25 @@ const CANCEL_GRACE_MS = 1500;
 const FATAL =
   /^(?:FATAL Error|INTERNAL Error|memory access out of bounds|unreachable|Aborted|Maximum call stack)/;
 
-const absolute = (url: string): string => new URL(url, import.meta.url).href;
-
-/**
- * From a blob, so that the page's content security policy governs it. If the WebAssembly cannot be fetched or
- * compiled, DuckDB drops the rejection and never answers, so rejections are raised as errors.
- */
-function startWorker(): Worker {
-  const source = `onunhandledrejection = (event) => { event.preventDefault(); reportError(event.reason); };
-    importScripts(${JSON.stringify(absolute(scriptUrl))});`;
-  return new Worker(URL.createObjectURL(new Blob([source], { type: 'text/javascript' })), { name: 'DuckDB' });
-}
-
 /** DuckDB in a worker of its own, locked off the network. Once it has stopped, every call fails with the cause. */
 export class DuckDb implements Database {
-  private readonly worker = startWorker();
+  private readonly thread = requestThread({ url: scriptUrl, name: 'DuckDB', classic: true });
   private readonly duckdb: AsyncDuckDB;
   private readonly connection: ReturnType<AsyncDuckDB['connect']>;
   private readonly waiting = new Set<(error: Error) => void>();
   stopped: Error | undefined;
 
   constructor() {
-    this.worker.addEventListener('error', (event) => {
-      event.preventDefault();
-      this.stop(
-        new Error(`DuckDB stopped: ${event.message?.replace(/^Uncaught /, '') ?? 'it could not be started'}`),
-      );
-    });
-    this.duckdb = new AsyncDuckDB(new VoidLogger(), this.worker);
+    this.thread.died.catch((error) => this.stop(error));
+    // Of a worker, it uses only what a port has too.
+    this.duckdb = new AsyncDuckDB(new VoidLogger(), this.thread.port as unknown as Worker);
     this.connection = this.guard(this.boot());
     this.connection.catch((error) => this.stop(error));
   }
 
   stop(cause: Error): void {
     this.stopped ??= cause;
-    this.worker.terminate();
+    this.thread.stop();
     for (const fail of this.waiting) fail(this.stopped);
   }
 
@@ -94,7 +79,7 @@ export class DuckDb implements Database {
       timer = setTimeout(() => this.stop(cause), BOOT_TIMEOUT_MS);
     };
     restartTimer();
-    await this.duckdb.instantiate(absolute(wasmUrl), null, restartTimer);
+    await this.duckdb.instantiate(new URL(wasmUrl, import.meta.url).href, null, restartTimer);
     const connection = await this.duckdb.connect();
     await connection.query(LOCK);
     clearTimeout(timer);

@@ -4,10 +4,15 @@ import { quote } from '../../../model/text';
 import type { Format, ReadOptions } from '../../format';
 import { contractCsv } from './contract-csv';
 import { mappingFormat } from './format';
+import { withModelRequests } from './litellm';
 import { parseMapping } from './schema';
 import { SHIPPED_MAPPINGS } from './shipped';
 
-const shippedFormats = once(() => SHIPPED_MAPPINGS.map((mapping) => mappingFormat(mapping, true)));
+const shippedFormats = once(() =>
+  SHIPPED_MAPPINGS.map((mapping) => mappingFormat(mapping, true)).map((format) =>
+    format.id === 'litellm' && format.framing === 'json' ? withModelRequests(format) : format,
+  ),
+);
 
 /** Of two mappings that fit a file, the one that requires more of it reads it, and then the earlier. */
 function ownFormats(texts: readonly string[]): Format[] {

@@ -5,6 +5,7 @@ import type { ImportedEvent, Inherited } from '../../format';
 import { type Call, mentionAt } from './calls';
 import type { Mention, Seen } from './dialects';
 import type { ToolResult } from './messages';
+import type { Ruling } from './ruling';
 import { byTime, epoch, stamp } from './span';
 import { decoded, namesOneTool, withholding } from './values';
 
@@ -24,9 +25,10 @@ export function serviceOf({ resource }: Seen): string | undefined {
 function isFilledIn(proposed: CallFields, used: CallFields): boolean {
   const loosely = (value: unknown): string => (typeof value === 'string' ? value : canonicalJson(value));
   const actual = asObject(decoded(used.arguments));
-  return Object.entries(asObject(decoded(proposed.arguments))).every(
-    ([key, value]) => value === null || loosely(value) === loosely(actual[key]),
-  );
+  const given = Object.entries(asObject(decoded(proposed.arguments)));
+  // LangChain's tracers record a sole argument without its name.
+  if (given.length === 1 && canonicalJson(decoded(given[0][1])) === used.arguments) return true;
+  return given.every(([key, value]) => value === null || loosely(value) === loosely(actual[key]));
 }
 
 /** The accounts that differ from one another. Spans that say the same from the same side, such as retries, are one. */
@@ -57,6 +59,36 @@ function distinct(mentions: readonly Mention[]): Mention[] {
   return [...kept.values()];
 }
 
+/** The decision on a call: a gate's span, the answer that resumed its run, or a refusal that the model was told of. */
+export function decisionOf(call: Call, result: ToolResult | undefined): Account | undefined {
+  const { gate, answer, fields } = call;
+  // None of them repeats what was shown, so only the tool's name is on record.
+  const account = (at: Location, ruling: Ruling | undefined, rest: Partial<ImportedEvent>): Account => ({
+    at,
+    event: {
+      stage: 'decision',
+      operation: fields.operation,
+      withheld: ['args_digest', 'target'],
+      ...ruling,
+      ...rest,
+    },
+  });
+  if (gate?.ruling?.outcome)
+    return account(gate.at, gate.ruling, { timestamp: epoch(gate.end ?? gate.start) });
+  // The others were made between two traces, at a time that is not recorded.
+  if (answer) {
+    const { ruling, edited } = answer.answer;
+    const isBound = edited?.args_digest !== undefined && edited.args_digest === fields.args_digest;
+    const approved = isBound
+      ? { target: edited.target, args_digest: edited.args_digest, withheld: edited.withheld }
+      : {};
+    return account(answer.at, ruling, { arguments: edited?.arguments, ...approved });
+  }
+  if (result?.status !== 'denied' || call.steps.length > 0) return undefined;
+  const decided_by = result.isByPerson ? 'person' : 'not_recorded';
+  return account(result.at ?? call.step.facts.at, { outcome: 'deny', decided_by }, {});
+}
+
 /**
  * A call's event, with its other accounts as witnesses. `common` holds what all of them share, `span_id` is the event's
  * own, `remote` a span of another process that made the call, and `result` what the model was later told of it.
@@ -68,15 +100,16 @@ export function callEvent(
 ): Account & { related: Location[] } {
   const { proposed, gate, execution, step } = call;
   if (call.steps.length === 0) {
+    const isRefused = call.answer?.answer.ruling?.outcome === 'deny';
     const event: ImportedEvent = {
       stage: 'tool',
       inherits: [common, call.fields],
       component: call.fields.server,
       span_id,
       witness: 'model',
-      timestamp: epoch(step.facts.end ?? step.facts.start),
-      status: result?.status ?? 'incomplete',
-      unanswered: result === undefined,
+      timestamp: epoch(call.echo ? step.facts.start : (step.facts.end ?? step.facts.start)),
+      status: isRefused ? 'denied' : (result?.status ?? 'incomplete'),
+      unanswered: !isRefused && result === undefined,
       output: result?.text,
     };
     return { at: step.facts.at, event, related: [] };

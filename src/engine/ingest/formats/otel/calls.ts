@@ -1,6 +1,8 @@
 import { ensure } from '../../../model/arrays';
 import { isUniqueCallId } from '../../../model/call-ids';
+import type { Location } from '../../../model/source';
 import type { CallFields } from '../../calls/describe';
+import type { Answer } from './answers';
 import type { Facts, Mention, Proposal } from './dialects';
 import { byStart } from './span';
 import { inTimeOrder, type Step } from './tree';
@@ -24,6 +26,9 @@ export interface Call {
   proposed?: Proposed;
   gate?: Facts;
   execution?: Facts;
+  /** The model span whose history holds it, if it was proposed before this trace. */
+  echo?: Step;
+  answer?: { readonly at: Location; readonly answer: Answer };
 }
 
 /** How many proposals of one name or id are searched for a call, so that pairing stays linear. */

@@ -2,7 +2,8 @@ import { asArray, asObject, asText, isObject, type JsonObject } from '../../../m
 import type { Location } from '../../../model/source';
 import type { Instant } from '../../../model/time';
 import type { CallFields } from '../../calls/describe';
-import { type ModelInput, modelInput, toolRequests, unflattened } from './messages';
+import { type Answer, langChainAnswers } from './answers';
+import { type ModelInput, modelInput, REJECTED_CALL, toolRequests, unflattened } from './messages';
 import { type Ruling, ruling } from './ruling';
 import type { Span, SpanEvent } from './span';
 import {
@@ -42,12 +43,14 @@ export interface Proposal {
 
 /** What one span says of an agent. It is all that is kept of the span. */
 export interface Facts extends Seen {
-  kind: 'tool' | 'model' | 'agent' | 'gate' | 'execution';
+  kind: 'tool' | 'model' | 'agent' | 'gate' | 'execution' | 'resume';
   mention?: Mention;
   asked?: string;
   isEcho?: boolean;
   proposals?: Proposal[];
   results?: ModelInput['results'];
+  awaited?: ModelInput['awaited'];
+  answers?: Answer[];
   ruling?: Ruling;
   succeeded?: boolean;
   agent?: string;
@@ -65,12 +68,19 @@ const ARGUMENTS = [
   'ai.toolCall.input',
   'tool_arguments',
 ];
-const ANY_INPUT = ['input.value', 'traceloop.entity.input', 'langfuse.observation.input', 'gen_ai.prompt'];
+const ANY_INPUT = [
+  'input.value',
+  'traceloop.entity.input',
+  'langfuse.observation.input',
+  'gen_ai.prompt',
+  'mlflow.spanInputs',
+];
 const ANY_OUTPUT = [
   'output.value',
   'traceloop.entity.output',
   'langfuse.observation.output',
   'gen_ai.completion',
+  'mlflow.spanOutputs',
 ];
 const RESULT = [
   'gen_ai.tool.call.result',
@@ -127,6 +137,7 @@ const KINDS = new Map([
     'call_llm',
     'llm',
     'generation',
+    'chat_model',
   ),
   ...named('agent', 'invoke_agent', 'invoke_workflow', 'agent', 'workflow'),
 ]);
@@ -145,6 +156,8 @@ function kindOf({ name, attributes }: Span): Facts['kind'] | undefined {
     const kind = typeof word === 'string' ? KINDS.get(word.toLowerCase()) : undefined;
     if (kind) return kind;
   }
+  const mlflow = attributes['mlflow.spanType'];
+  if (typeof mlflow === 'string') return KINDS.get(mlflow.replaceAll('"', '').toLowerCase());
   if (/^(?:execute_tool|tools\/call) /.test(name)) return 'tool';
   if (attributes['gen_ai.tool.name'] && attributes['gen_ai.tool.call.id']) return 'tool';
   const isModel = attributes['gen_ai.prompt.0.role'] ?? firstOf(attributes, MODEL_INPUT);
@@ -171,9 +184,11 @@ const lastEvent = (events: readonly SpanEvent[], name: string): JsonObject =>
 
 /** The fields of a result that is a serialised LangChain `ToolMessage`, which names its tool and its call. */
 function toolMessage(result: unknown): JsonObject {
-  const mayBe = typeof result !== 'string' || result.includes('"ToolMessage"');
-  const { id, kwargs } = asObject(mayBe ? decoded(result) : undefined);
-  return asObject(asArray(id).at(-1) === 'ToolMessage' ? kwargs : undefined);
+  const mayBe = typeof result !== 'string' || result.includes('"tool_call_id"');
+  const outer = asObject(mayBe ? decoded(result) : undefined);
+  const message = isObject(outer.output) ? outer.output : outer;
+  if (message.type === 'tool') return asObject(message.data ?? message);
+  return asObject(asArray(message.id).at(-1) === 'ToolMessage' ? message.kwargs : undefined);
 }
 
 /** Names that stand for any tool: Claude Code's for a hidden one, and LangChain's classes. */
@@ -200,6 +215,9 @@ function callFields(
 const FILLS_IN = ['traceloop.span.kind', 'agent_framework.function.invocation.duration'];
 const ADK_CONTENT = ['gcp.vertex.agent.tool_call_args', 'gcp.vertex.agent.tool_response'];
 
+/** LangGraph pauses a tool that asks a person by throwing this, and runs it again with the answer. */
+const PAUSE = /^(?:langgraph\.errors\.)?GraphInterrupt\b/m;
+
 function mentionOf(span: Span): Mention {
   const { attributes, events, at, start, end, resource } = span;
   const exact = firstOf(attributes, ARGUMENTS);
@@ -215,6 +233,12 @@ function mentionOf(span: Span): Mention {
       : asText(attributes['error.type']);
   const saysError = output?.includes('rror"') && asObject(decoded(result)).isError === true;
   const hasFailed = span.status === 'error' || error !== undefined || saysError || answer.status === 'error';
+  const isPaused = hasFailed && PAUSE.test(`${span.statusMessage}\n${error}`);
+  const status = hasFailed
+    ? 'failed'
+    : span.status === 'ok' || output !== undefined
+      ? 'completed'
+      : undefined;
   return {
     at,
     start,
@@ -225,11 +249,33 @@ function mentionOf(span: Span): Mention {
     isLoose: exact === undefined || firstOf(attributes, FILLS_IN) !== undefined,
     fields: isMasked(result) ? withholding(fields, 'output') : fields,
     callId: textOf(attributes, CALL_ID) ?? asText(answer.tool_call_id),
-    status: hasFailed ? 'failed' : span.status === 'ok' || output !== undefined ? 'completed' : undefined,
-    output: isMasked(result)
-      ? undefined
-      : (output ?? (hasFailed ? (span.statusMessage ?? error) : undefined)),
+    status: isPaused ? undefined : status,
+    output:
+      isMasked(result) || isPaused
+        ? undefined
+        : (output ?? (hasFailed ? (span.statusMessage ?? error) : undefined)),
   };
+}
+
+/** OpenInference's flattened messages may lack the id or the status of a result, which `input.value` then has. */
+function flatInput(own: JsonObject): unknown {
+  const messages = unflattened(own, 'llm.input_messages.');
+  const last = messages?.at(-1);
+  const isLossy =
+    last?.role === 'tool' && (!last.tool_call_id || REJECTED_CALL.test(asText(last.content) ?? ''));
+  const whole = isLossy ? decoded(own['input.value']) : undefined;
+  return isObject(whole) && whole.messages ? whole : messages;
+}
+
+/** The same goes for the calls in an answer. */
+function flatOutput(own: JsonObject): unknown {
+  const messages = unflattened(own, 'llm.output_messages.');
+  const whole = own['output.value'];
+  const isLossy =
+    messages?.every(({ tool_calls }) => asArray(tool_calls).length === 0) &&
+    typeof whole === 'string' &&
+    /"tool_calls": ?\[\{/.test(whole);
+  return isLossy ? whole : messages;
 }
 
 /** Fills in what was asked and what the model proposed, from attributes or from the GenAI events. */
@@ -239,20 +285,23 @@ export function readExchange(facts: Facts, own: JsonObject, events: readonly Spa
   const input =
     firstOf(own, MODEL_INPUT) ??
     details['gen_ai.input.messages'] ??
-    unflattened(own, 'llm.input_messages.') ??
+    flatInput(own) ??
     unflattened(own, 'gen_ai.prompt.') ??
     firstOf(own, ANY_INPUT) ??
     (said === undefined ? undefined : { role: 'user', content: said });
-  const { asked, isEcho, results } = modelInput(input);
+  const { asked, isEcho, results, awaited, answers } = modelInput(input);
+  if (answers) facts.answers = answers;
   facts.isEcho = isEcho;
   facts.asked = excerpt(asked?.trim() || undefined);
   // An agent's output repeats what its model spans proposed.
   if (facts.kind !== 'model') return facts;
+  for (const result of results) result.at = facts.at;
   if (results.length > 0) facts.results = results;
+  if (awaited) facts.awaited = awaited;
   const output =
     firstOf(own, MODEL_OUTPUT) ??
     details['gen_ai.output.messages'] ??
-    unflattened(own, 'llm.output_messages.') ??
+    flatOutput(own) ??
     unflattened(own, 'gen_ai.completion.') ??
     firstOf(own, ANY_OUTPUT) ??
     lastEvent(events, 'gen_ai.choice');
@@ -265,11 +314,22 @@ export function readExchange(facts: Facts, own: JsonObject, events: readonly Spa
   return facts;
 }
 
+/** The answers with which the run of this span was resumed. */
+function answersOf(attributes: JsonObject): Answer[] | undefined {
+  const prompt = attributes['ai.prompt'] ?? (attributes['ai.operationId'] && attributes['input.value']);
+  if (typeof prompt === 'string' && !prompt.includes('tool-approval-response')) return undefined;
+  if (prompt) return modelInput(prompt).answers;
+  const input = firstOf(attributes, ANY_INPUT);
+  return input === undefined ? undefined : langChainAnswers(input);
+}
+
 /** Interprets the GenAI, MCP, OpenInference, OpenLLMetry and Claude Code attributes. One trace may mix them. */
 export function factsOf(span: Span): Facts | undefined {
-  const kind = kindOf(span);
-  if (!kind) return undefined;
   const { attributes, at, start, end, resource } = span;
+  const stated = kindOf(span);
+  const answers = !stated || stated === 'agent' ? answersOf(attributes) : undefined;
+  const kind = stated ?? (answers && 'resume');
+  if (!kind) return undefined;
   const facts: Facts = {
     kind,
     at,
@@ -284,6 +344,7 @@ export function factsOf(span: Span): Facts | undefined {
   else if (kind === 'execution') facts.succeeded = String(attributes.success) === 'true';
   else if (kind === 'gate')
     facts.ruling = ruling(asText(attributes.decision) ?? '', asText(attributes.source));
-  else readExchange(facts, attributes, span.events);
+  else if (kind !== 'resume') readExchange(facts, attributes, span.events);
+  if (answers) facts.answers = answers;
   return facts;
 }

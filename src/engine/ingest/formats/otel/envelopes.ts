@@ -1,6 +1,7 @@
-import { asArray, asObject, asText, type JsonObject } from '../../../model/json';
+import { asArray, asObject, asText, type JsonObject, tryParseJson } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import type { JsonRecord } from '../../format';
+import { dotted } from './nested';
 import { attributeMap } from './otlp';
 import {
   instant,
@@ -10,9 +11,11 @@ import {
   requiredSpanId,
   SPAN_DIGITS,
   type Span,
+  type SpanEvent,
   shifted,
   spanStatus,
   traceId,
+  utcTime,
   w3cId,
 } from './span';
 
@@ -52,6 +55,17 @@ export function jaegerSpan(record: JsonRecord): Span {
   };
 }
 
+/** An event's name and then its attributes as JSON. The SDKs and the Collector each punctuate the two their own way. */
+const ANNOTATION = /^(\{)?"?([\w.]+)"?(?:: ?|\|)(?=\{)/;
+
+function zipkinEvent(annotation: unknown): SpanEvent {
+  const text = asText(asObject(annotation).value) ?? '';
+  const [start, brace, name] = ANNOTATION.exec(text) ?? [];
+  if (!start) return { name: text, attributes: {} };
+  const json = text.slice(start.length, brace ? -1 : text.lastIndexOf('}') + 1);
+  return { name, attributes: asObject(tryParseJson(json)) };
+}
+
 export function zipkinSpan(record: JsonRecord): Span {
   const { value } = record;
   const attributes = asObject(value.tags);
@@ -67,7 +81,7 @@ export function zipkinSpan(record: JsonRecord): Span {
     status: taggedStatus(attributes),
     statusMessage: asText(attributes.error),
     attributes,
-    events: [],
+    events: asArray(value.annotations).map(zipkinEvent),
     resource: serviceNamed(asObject(value.localEndpoint).serviceName),
     dropped: Number(attributes['otel.dropped_attributes_count']) || 0,
   };
@@ -92,6 +106,9 @@ export const flatTraceId = (value: JsonObject): unknown =>
 export function flatSpan(record: JsonRecord): Span {
   const { value } = record;
   const status = asObject(value.status);
+  const attributes = dotted(attributeMap(value.attributes));
+  // Phoenix takes the kind out of the attributes.
+  if (value.span_kind) attributes['openinference.span.kind'] ??= value.span_kind;
   const parent =
     value.parent_span_id ?? value.parent_id ?? value.parentSpanId ?? asObject(value.parent).span_id;
   return {
@@ -100,11 +117,13 @@ export function flatSpan(record: JsonRecord): Span {
     parentId: w3cId(parent, SPAN_DIGITS),
     name: asText(value.name) ?? '',
     isServer: isServerKind(value.kind),
-    start: instant(value.start_time ?? value.startTimeUnixNano ?? value.startTime),
-    end: instant(value.end_time ?? value.endTimeUnixNano ?? value.endTime),
+    start: utcTime(
+      value.start_time ?? value.startTimeUnixNano ?? value.startTime ?? value.start_time_unix_nano,
+    ),
+    end: utcTime(value.end_time ?? value.endTimeUnixNano ?? value.endTime ?? value.end_time_unix_nano),
     status: spanStatus(status.code ?? status.status_code ?? value.status_code ?? value.status),
-    statusMessage: asText(status.message ?? status.description),
-    attributes: attributeMap(value.attributes),
+    statusMessage: asText(status.message ?? status.description ?? value.status_message),
+    attributes,
     events: asArray(value.events ?? value.span_events)
       .map(asObject)
       .map((event) => ({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { loadClean, otlpTraces, span, toolSpan } from '../../../../testing/spans';
+import { chatSpan, loadClean, otlpTraces, span, toolSpan } from '../../../../testing/spans';
 
 const ID = 'call_0123456789abcdefghij';
 const read = (...spans) => loadClean(otlpTraces(spans));
@@ -57,4 +57,18 @@ test("OpenLLMetry's span of a LangChain tool is named by its answer", async () =
   const named = await read(tool({ lc: 1, id: ['messages', 'ToolMessage'], kwargs }));
   expect(named.tools).toMatchObject([{ operation: 'del', target: '/a', call_id: ID }]);
   expect((await read(tool({ kwargs }))).tools).toMatchObject([{ target: '/a', withheld: ['operation'] }]);
+});
+
+test.each([
+  ['{"id":1}', []],
+  ['{"id":2}', ['witness-binding']],
+])('a sole argument that is recorded without its name, as %s', async (input, broken) => {
+  const tool = span(3, 1, 'find', {
+    'openinference.span.kind': 'TOOL',
+    'input.value': input,
+    'output.value': { type: 'tool', data: { tool_call_id: ID } },
+  });
+  expect((await read(chatSpan(2, 1, 'Find', [ID, 'find', { filter: '{"id":1}' }]), tool)).broken).toEqual(
+    broken,
+  );
 });

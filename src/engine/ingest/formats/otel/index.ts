@@ -1,6 +1,7 @@
-import { isObject } from '../../../model/json';
+import { isObject, type JsonObject } from '../../../model/json';
 import {
   type Format,
+  firstUse,
   type Ignored,
   type JsonFormat,
   type JsonReader,
@@ -8,9 +9,23 @@ import {
   share,
 } from '../../format';
 import { eventName, productOf } from './agent-events';
+import { consoleFormat } from './console';
 import { flatLog, flatSpan, flatSpanId, flatTraceId, jaegerSpan, zipkinSpan } from './envelopes';
+import { inCsv } from './in-csv';
 import { OTLP_LOG_PATHS, OTLP_METRIC_PATHS, OTLP_SPAN_PATHS, otlpLog, otlpSpan, otlpTraceId } from './otlp';
-import { traceId } from './span';
+import {
+  hasAttributes,
+  isLogRow,
+  NAME,
+  rowLog,
+  rowSpan,
+  rowSpanId,
+  rowTraceId,
+  SPAN_ID,
+  TRACE_ID,
+  withChildSpans,
+} from './rows';
+import { type LogRecord, traceId } from './span';
 import { Telemetry } from './telemetry';
 
 interface Envelope extends Pick<JsonFormat, 'id' | 'title' | 'foundAt' | 'containers'> {
@@ -27,7 +42,7 @@ function telemetryFormat({ recognises, read, ...info }: Envelope): JsonFormat {
     proves:
       "Which tools an agent ran, on which prompt and, where content is captured, with which arguments. Claude Code's and Codex's telemetry also says who allowed or refused each call.",
     cannotProve:
-      "Any effect: a span is the agent's own word. Other agents record no decision, most leave arguments out by default, and sampling drops whole traces.",
+      "Any effect: a span is the agent's own word. Other agents record a decision only when a paused run is resumed, most leave arguments out by default, and sampling drops whole traces.",
     detect: (records) => share(records, recognises),
     open(out): JsonReader {
       const telemetry = new Telemetry(out, info.id);
@@ -42,7 +57,7 @@ const otlp = telemetryFormat({
   id: 'otlp',
   title: 'OTLP/JSON traces and logs',
   foundAt:
-    "The OpenTelemetry Collector's file exporter with `format: json`, a Grafana Tempo export, or an IDE's trace files.",
+    "The OpenTelemetry Collector's file exporter with `format: json`, a Grafana Tempo export, Jaeger's `/api/v3/traces`, or an IDE's trace files.",
   containers: OTLP_PATHS,
   recognises: ({ path }) => OTLP_PATHS.includes(path),
   read(record, telemetry) {
@@ -76,10 +91,13 @@ const zipkin = telemetryFormat({
 const isFlatSpan = ({ value }: JsonRecord): boolean =>
   flatSpanId(value) !== undefined && typeof value.name === 'string' && value.body === undefined;
 
-function isAgentLog(record: JsonRecord): boolean {
-  const log = flatLog(record);
+function isAgentLog(log: LogRecord): boolean {
   return productOf(log) !== undefined || eventName(log).startsWith('gen_ai.');
 }
+
+/** These have an `attributes` map too, and name or spell the rest otherwise. */
+const isStoreRow = ({ startTime, span_name, parentSpanContext }: JsonObject): boolean =>
+  Array.isArray(startTime) || (span_name ?? parentSpanContext) !== undefined;
 
 const flat = telemetryFormat({
   id: 'otel-flat',
@@ -88,11 +106,59 @@ const flat = telemetryFormat({
     "The output of the Python SDK's console exporter, or spans and events saved as JSON objects with an `attributes` map.",
   containers: ['spans', 'records'],
   recognises: (record) =>
-    record.value.attributes instanceof Object && (isFlatSpan(record) || isAgentLog(record)),
+    record.value.attributes instanceof Object &&
+    !isStoreRow(record.value) &&
+    (isFlatSpan(record) || isAgentLog(flatLog(record))),
   read: (record, telemetry) =>
     isFlatSpan(record)
       ? telemetry.traces.add(traceId(flatTraceId(record.value)), () => flatSpan(record))
       : telemetry.log(flatLog(record)),
 });
 
-export const otelFormats: readonly Format[] = [otlp, jaeger, zipkin, flat];
+function isRow(record: JsonRecord): boolean {
+  const { value } = record;
+  if (!hasAttributes(Object.keys(value))) return false;
+  return isLogRow(value) ? isAgentLog(rowLog(record)) : rowSpanId(value) !== undefined && !!rowTraceId(value);
+}
+
+function readRow(record: JsonRecord, telemetry: Telemetry): Ignored {
+  const { value } = record;
+  // Honeycomb lists a span's events and links as rows of their own.
+  if (value['meta.annotation_type']) return 'an event or a link of a span';
+  if (isLogRow(value)) return telemetry.log(rowLog(record));
+  return telemetry.traces.add(rowTraceId(value), () => rowSpan(record));
+}
+
+const rows = telemetryFormat({
+  id: 'otel-rows',
+  title: 'OpenTelemetry rows of a trace store',
+  foundAt:
+    "Spans saved as JSON or Parquet from ClickHouse (log records too), Phoenix, Honeycomb, Logfire, MLflow, SigNoz, OpenSearch or Application Insights, and the Go SDK's standard output.",
+  containers: ['data.spans', 'spans', 'rows', 'hits.hits._source'],
+  recognises: isRow,
+  read: (record, telemetry) =>
+    record.value.child_spans
+      ? firstUse(withChildSpans(record.value).map((value) => readRow({ ...record, value }, telemetry)))
+      : readRow(record, telemetry),
+});
+
+const rowsInCsv = inCsv(
+  rows,
+  'The same rows, saved as CSV with a header.',
+  (names) =>
+    hasAttributes(names) &&
+    (names.includes('LogAttributes') ||
+      [TRACE_ID, [...SPAN_ID, 'id', 'Id'], NAME].every((known) =>
+        known.some((name) => names.includes(name)),
+      )),
+);
+
+export const otelFormats: readonly Format[] = [
+  otlp,
+  jaeger,
+  zipkin,
+  flat,
+  rows,
+  rowsInCsv,
+  consoleFormat(rows),
+];

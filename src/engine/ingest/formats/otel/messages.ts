@@ -1,4 +1,6 @@
 import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
+import type { Location } from '../../../model/source';
+import { type Answer, vercelAnswers } from './answers';
 import { decoded, excerpt } from './values';
 
 export interface ToolRequest {
@@ -12,6 +14,9 @@ export interface ToolResult {
   readonly id: string;
   readonly text?: string;
   readonly status: 'completed' | 'failed' | 'denied' | 'not_started';
+  readonly isByPerson?: boolean;
+  /** The span that shows it. */
+  at?: Location;
 }
 
 export interface ModelInput {
@@ -21,6 +26,9 @@ export interface ModelInput {
   isEcho?: boolean;
   /** The results that end the conversation so far. */
   readonly results: ToolResult[];
+  /** The calls that the end of the conversation answers. */
+  awaited?: ToolRequest[];
+  answers?: Answer[];
 }
 
 const FLAT_KEY = /^(\d+)\.(?:message\.)?(?:(tool_calls|contents)\.(\d+)\.(?:.+\.)?)?(\w+)$/;
@@ -85,11 +93,18 @@ function partText(part: unknown): string | undefined {
 const INVALID_CALL =
   /^(?:AI_(?:NoSuchTool|InvalidToolInput)Error: |Model tried to call unavailable tool '|Invalid input for tool )/;
 
+/** How LangChain's human-in-the-loop middleware tells it of a refusal. */
+export const REJECTED_CALL = /^User rejected the tool call for `/;
+
 function toolResult(id: string, content: unknown, holder: JsonObject): ToolResult {
   const { type, value, reason } = holder.type === 'tool-result' ? asObject(content) : asObject(undefined);
   const text = excerpt(value ?? reason ?? content);
   if (type === 'execution-denied') return { id, text, status: 'denied' };
-  if (INVALID_CALL.test(text ?? '')) return { id, text, status: 'not_started' };
+  const { lc_source: source, lc_data: data } = asObject(holder.additional_kwargs);
+  const decision = source === 'hitl_interrupt_decision' ? asObject(data).decision : undefined;
+  if (decision === 'reject' || (holder.status === 'error' && REJECTED_CALL.test(text ?? '')))
+    return { id, text, status: 'denied', isByPerson: true };
+  if (decision === 'respond' || INVALID_CALL.test(text ?? '')) return { id, text, status: 'not_started' };
   const hasFailed =
     asText(type)?.startsWith('error-') || holder.is_error === true || holder.status === 'error';
   return { id, text, status: hasFailed ? 'failed' : 'completed' };
@@ -110,6 +125,23 @@ function resultsOf(message: JsonObject): ToolResult[] {
   return results;
 }
 
+const roleOf = (message: JsonObject): string => asText(message.role ?? message.type) ?? '';
+const USER = /^(?:user$|human)/i;
+const ASSISTANT = /^(?:assistant$|model$|ai$|AIMessage|function_call$)/;
+
+/** Finds the calls that the last messages answer. `messages` has the latest first. */
+function readLastRound(messages: readonly JsonObject[], input: ModelInput): void {
+  const first = messages.findIndex((message) => ASSISTANT.test(roleOf(message)));
+  if (first < 1 || (input.results.length === 0 && USER.test(roleOf(messages[0])))) return;
+  let end = first + 1;
+  while (messages[end]?.type === 'function_call') end++;
+  const awaited = requestsIn(messages.slice(first, end).reverse());
+  if (awaited.length === 0) return;
+  input.awaited = awaited;
+  if (messages[first].tool_calls === undefined)
+    input.answers = vercelAnswers(messages.slice(0, end).flatMap(partsOf).map(asObject));
+}
+
 /** Reads what was sent to a model or an agent. */
 export function modelInput(recorded: unknown): ModelInput {
   const value = decoded(recorded);
@@ -120,13 +152,17 @@ export function modelInput(recorded: unknown): ModelInput {
     return input;
   }
   let isTail = true;
-  for (const [later, message] of messagesIn(value).reverse().entries()) {
+  const messages = messagesIn(value).reverse();
+  for (const [later, message] of messages.entries()) {
     const results = resultsOf(message);
     isTail &&= results.length > 0;
     if (isTail) input.results.push(...results);
-    if (results.length > 0 || !/^(?:user$|human)/i.test(asText(message.role ?? message.type) ?? '')) continue;
+    if (results.length > 0 || !USER.test(roleOf(message))) continue;
     input.asked = asText(partsOf(message).map(partText).filter(Boolean).join('\n'));
-    if (input.asked) return Object.assign(input, { isEcho: later > 0 });
+    if (!input.asked) continue;
+    input.isEcho = later > 0;
+    if (later > 1) readLastRound(messages, input);
+    return input;
   }
   const { prompt, input: text, question, query } = asObject(value);
   input.asked = asText(prompt) ?? asText(text) ?? asText(question) ?? asText(query);
@@ -136,7 +172,9 @@ export function modelInput(recorded: unknown): ModelInput {
 const CALL_TYPES = new Set<unknown>(['tool_call', 'tool-call', 'tool_use', 'function_call']);
 
 /** The calls that a model asks for in its answer. */
-export function toolRequests(recorded: unknown): ToolRequest[] {
+export const toolRequests = (recorded: unknown): ToolRequest[] => requestsIn(messagesIn(decoded(recorded)));
+
+function requestsIn(messages: readonly JsonObject[]): ToolRequest[] {
   const requests: ToolRequest[] = [];
   const add = (call: JsonObject): void => {
     const inner = isObject(call.function) ? call.function : call;
@@ -144,7 +182,7 @@ export function toolRequests(recorded: unknown): ToolRequest[] {
     const id = asText(call.call_id ?? call.id ?? call.toolCallId);
     if (name) requests.push({ id, name, args: inner.arguments ?? inner.args ?? inner.input });
   };
-  for (const message of messagesIn(decoded(recorded))) {
+  for (const message of messages) {
     const listed = asArray(decoded(message.tool_calls));
     for (const call of listed) add(asObject(call));
     // LangChain lists a call a second time among the parts.

@@ -17,9 +17,9 @@ const inBothCases = (paths: readonly string[]): string[] => [
   ...new Set(paths.flatMap((path) => [path, path.replace(/[A-Z]/g, (upper) => `_${upper.toLowerCase()}`)])),
 ];
 
-/** Where OTLP/JSON, and Tempo's variant of it, keep their spans. */
+/** Where OTLP/JSON, and Tempo's and Jaeger's variants of it, keep their spans. */
 export const OTLP_SPAN_PATHS = inBothCases(
-  ['resourceSpans', 'batches', 'trace.resourceSpans'].flatMap((top) => [
+  ['resourceSpans', 'batches', 'trace.resourceSpans', 'result.resourceSpans'].flatMap((top) => [
     `${top}.scopeSpans.spans`,
     `${top}.instrumentationLibrarySpans.spans`,
   ]),

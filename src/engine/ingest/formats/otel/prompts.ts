@@ -10,7 +10,7 @@ type Basis = ImportedEvent['link_basis'];
 export interface Prompt {
   readonly step: Step;
   readonly key: string;
-  readonly time?: Instant;
+  time?: Instant;
   origin?: ImportedEvent['origin'];
   /** The call that started the sub-agent which was given this prompt. */
   cause?: Call;
@@ -27,11 +27,12 @@ export class Prompts {
   /** In each scope, the spans at which the instruction changes. */
   private readonly inScope = new Map<Step | undefined, Step[]>();
 
-  /** `calls` are in the order of their start. */
+  /** `calls` have a span, and are in the order of their start. `every` has the others too. */
   constructor(
     steps: readonly Step[],
     private readonly callOf: ReadonlyMap<Step, Call>,
     private readonly calls: readonly Call[],
+    every: readonly Call[],
   ) {
     const byOwner = new Map<Step | undefined, Map<string, Prompt>>();
     for (const step of inTimeOrder(steps.filter(({ facts }) => facts.asked !== undefined))) {
@@ -43,11 +44,18 @@ export class Prompts {
       const changes = ensure(this.inScope, step.scope, () => []);
       if (this.ofStep.get(changes[changes.length - 1]) !== prompt) changes.push(step);
     }
+    for (const { echo, fields } of every) {
+      // Such a call stands for its proposal too, which came before the prompt was repeated.
+      const prompt = echo && fields.args_digest && this.ofStep.get(echo);
+      if (prompt) prompt.time = undefined;
+    }
   }
 
   /** The prompt that a call answers, and what that rests on. */
   behind(call: Call): { prompt?: Prompt; basis?: Basis } {
-    const { proposed, step } = call;
+    const { proposed, step, echo } = call;
+    const repeated = echo && this.ofStep.get(echo);
+    if (repeated) return { prompt: repeated };
     const stated = proposed && this.ofStep.get(proposed.step);
     if (stated && (proposed.step === step || (call.callId && proposed.callId))) return { prompt: stated };
     for (let up = step.above, hops = 0; hops < WINDOW; up = up.above, hops++) {

@@ -81,6 +81,11 @@ export function instant(value: unknown): Instant | undefined {
   return text === undefined || text === '0' ? undefined : parseTime(text);
 }
 
+/** Platforms and trace stores keep time in UTC, and their exports leave the zone out. */
+export function utcTime(value: unknown): Instant | undefined {
+  return instant(value) ?? (typeof value === 'string' ? instant(`${value}Z`) : undefined);
+}
+
 /** Reads a status in any of its spellings: `2`, `STATUS_CODE_ERROR`, `StatusCode.ERROR`, `Error`. */
 export function spanStatus(code: unknown): Span['status'] {
   const text = asText(code) ?? '';

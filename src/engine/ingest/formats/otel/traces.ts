@@ -2,11 +2,12 @@ import { ensure } from '../../../model/arrays';
 import { isObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { type Ignored, type Inherited, NOT_OWNED, type Output } from '../../format';
-import { callEvent, serviceOf } from './call-events';
+import { callEvent, decisionOf, serviceOf } from './call-events';
 import { type Call, groupCalls, mentionAt, pairProposals } from './calls';
 import { type Facts, factsOf, readExchange } from './dialects';
 import type { ToolResult } from './messages';
 import { Prompts } from './prompts';
+import { resumedCalls } from './resumed';
 import { byStart, epoch, type LogRecord, type Span } from './span';
 import { type SpanNode, type Step, stepsOf } from './tree';
 import { decoded, isMasked } from './values';
@@ -45,6 +46,7 @@ const agentOf = ({ agent, facts }: Step): string => agent ?? serviceOf(facts) ??
 export class Traces {
   private readonly traces = new Map<string, Trace>();
   private firstLoss: Location | undefined;
+  private firstTimeless: Location | undefined;
 
   constructor(
     private readonly out: Output,
@@ -60,6 +62,7 @@ export class Traces {
     node.parentId ??= span.parentId;
     const facts = factsOf(span);
     if (!facts) return 'a span of no agent, model or tool';
+    if (!span.start) this.firstTimeless ??= span.at;
     if (span.dropped > 0) this.firstLoss ??= span.at;
     if (node.facts && isRepeat(node.facts[node.facts.length - 1], facts)) return 'a repeat of a span';
     attach(trace, node, facts);
@@ -104,6 +107,11 @@ export class Traces {
         'The exporter dropped attributes, events or links from this agent span, and perhaps from later ones, so arguments or results may be missing.';
       this.out.notice({ sentence, at: this.firstLoss });
     }
+    if (this.firstTimeless) {
+      const sentence =
+        'This agent span, and perhaps later ones, has no start time that can be read. Export times as RFC 3339 or as epoch times.';
+      this.out.notice({ sentence, at: this.firstTimeless });
+    }
     return hasAgent;
   }
 
@@ -116,8 +124,10 @@ export class Traces {
     const callOf = groupCalls(steps);
     const ran = [...new Set(callOf.values())].sort((a, b) => byStart(a.step.facts, b.step.facts));
     const calls = [...ran, ...pairProposals(steps, ran)];
-    const prompts = new Prompts(steps, callOf, ran);
-    const results = resultsByCall(steps, calls);
+    const told = resultsById(steps);
+    calls.push(...resumedCalls(steps, calls, told));
+    const prompts = new Prompts(steps, callOf, ran, calls);
+    const results = resultsByCall(told, calls);
     const remotes = remoteCallers(nodes, ran);
     const link = (key: string | undefined): string | undefined => key && `${this.formatId}:${traceId}:${key}`;
     const trace_id = traceId || undefined;
@@ -140,7 +150,7 @@ export class Traces {
       });
     }
     for (const call of calls) {
-      const { step, gate, callId } = call;
+      const { step, callId } = call;
       const { prompt, basis } = prompts.behind(call);
       const common: Inherited = {
         component: `${agentOf(step)} tools`,
@@ -151,24 +161,21 @@ export class Traces {
         principal: step.principal,
         call_id: callId,
       };
-      if (gate?.ruling?.outcome) {
+      const result = results.get(call);
+      const decision = decisionOf(call, result);
+      if (decision) {
         const span_id = link(`${call.key}-decision`);
-        // The gate's span does not repeat what it was shown, so only the tool's name is on record.
-        this.out.emit(gate.at, {
-          stage: 'decision',
-          inherits: [common, gate.ruling],
-          component: `${agentOf(step)} permissions`,
-          timestamp: epoch(gate.end ?? gate.start),
-          span_id,
-          operation: call.fields.operation,
-          withheld: ['args_digest', 'target'],
-        });
-        Object.assign(common, { parent_id: span_id, link_basis: undefined });
+        // An answer that was given between two traces belongs to neither.
+        const inherits = [call.gate ? common : { ...common, trace_id: undefined }];
+        const component = `${agentOf(step)} permissions`;
+        this.out.emit(decision.at, Object.assign(decision.event, { inherits, component, span_id }));
+        // A resumed call names the prompt of its own trace, or it would get its proposal's. Its id finds the decision.
+        if (!call.echo) Object.assign(common, { parent_id: span_id, link_basis: undefined });
       }
       const { at, event, related } = callEvent(call, common, {
         span_id: link(call.key),
         remote: remotes.get(call),
-        result: results.get(call),
+        result,
       });
       this.out.emit(at, event, related);
     }
@@ -187,11 +194,19 @@ function soleBy(calls: readonly Call[], keyOf: (call: Call) => string | undefine
   return sole;
 }
 
-/** What later model spans were told of each call. An id that several calls use names none of them. */
-function resultsByCall(steps: readonly Step[], calls: readonly Call[]): Map<Call, ToolResult | undefined> {
+function resultsById(steps: readonly Step[]): Map<string, ToolResult> {
   const results = new Map<string, ToolResult>();
   for (const { facts } of steps)
-    for (const result of facts.results ?? []) if (result.text) results.set(result.id, result);
+    for (const result of facts.results ?? [])
+      if (result.text || result.status === 'denied') results.set(result.id, result);
+  return results;
+}
+
+/** What later model spans were told of each call. An id that several calls use names none of them. */
+function resultsByCall(
+  results: Map<string, ToolResult>,
+  calls: readonly Call[],
+): Map<Call, ToolResult | undefined> {
   const named = results.size > 0 ? soleBy(calls, ({ callId }) => callId) : [];
   return new Map(named.map(([call, id]) => [call, results.get(id)]));
 }

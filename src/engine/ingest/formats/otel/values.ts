@@ -3,7 +3,7 @@ import { LIMITS } from '../../../model/limits';
 import { clip } from '../../../model/text';
 import { type CallFields, describeCall } from '../../calls/describe';
 
-const MASK = /(?:<|\[|__)redacted(?:>|\]|__)|<not specified>/i;
+const MASK = /(?:<|\[|__|\*\*)redacted(?:>|\]|__|\*\*)|<not specified>/i;
 const WHOLLY_MASKED = new RegExp(`^(?:${MASK.source})$`, 'i');
 const MASKED_OR_CUT = new RegExp(
   `${MASK.source}|<nested>|[[<(][. ]*truncated|(?:…|\\.\\.\\.) ?\\[\\+?\\d+ (?:more )?(?:chars|items|keys)`,

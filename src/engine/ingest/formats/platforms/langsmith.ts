@@ -10,22 +10,26 @@ import {
   share,
 } from '../../format';
 import { serviceNamed } from '../otel/envelopes';
-import { placeOf, type Span } from '../otel/span';
+import { structure } from '../otel/literals';
+import { placeOf, type Span, utcTime } from '../otel/span';
 import { Telemetry } from '../otel/telemetry';
 import { decoded } from '../otel/values';
-import { utcTime } from './time';
 
 const traceOf = (run: JsonObject): string | undefined =>
   asText(run.trace_id) ?? /^\w+Z([\w-]+)/.exec(asText(run.dotted_order) ?? '')?.[1];
 
+/** An export of chosen fields may lack the parent, which the dotted order names too. */
+const parentOf = (run: JsonObject): string | undefined =>
+  asText(run.parent_run_id) ?? /Z([\w-]+)\.[^.]+$/.exec(asText(run.dotted_order) ?? '')?.[1];
+
 function runSpan(run: JsonObject, at: Location): Span {
-  const extra = asObject(run.extra);
+  const extra = asObject(structure(run.extra));
   const metadata = asObject(extra.metadata);
-  const outputs = asObject(decoded(run.outputs));
+  const outputs = asObject(decoded(structure(run.outputs)));
   const message = asObject(asObject(outputs.output).kwargs ?? outputs.output);
   const hasOutputs = Object.keys(outputs).length > 0;
   const isTool = run.run_type === 'tool';
-  const parentId = asText(run.parent_run_id);
+  const parentId = parentOf(run);
   return {
     at,
     spanId: String(run.id),
@@ -38,13 +42,14 @@ function runSpan(run: JsonObject, at: Location): Span {
     statusMessage: asText(run.error),
     attributes: {
       'langsmith.span.kind': run.run_type === 'chain' && !parentId ? 'agent' : run.run_type,
-      'input.value': run.inputs,
+      'input.value': structure(run.inputs) ?? run.inputs,
       'output.value': hasOutputs
         ? isTool
           ? (message.content ?? outputs.output ?? outputs)
           : outputs
         : undefined,
-      'tool_call.id': message.tool_call_id ?? extra.tool_call_id ?? metadata.tool_call_id,
+      'tool_call.id':
+        message.tool_call_id ?? extra.tool_call_id ?? metadata.tool_call_id ?? metadata.lc_tool_call_id,
       'session.id': metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id,
       'user.id': metadata.user_id,
     },
@@ -75,10 +80,12 @@ const merged = (start: JsonObject, end: JsonObject): JsonObject => ({
 export const langsmith: JsonFormat = {
   id: 'langsmith',
   title: 'LangSmith runs',
-  foundAt: "Runs listed through LangSmith's SDK or API and saved as JSON, or a captured ingest batch.",
-  carries: ['prompt', 'tool'],
+  foundAt:
+    "Runs listed through LangSmith's SDK or API and saved as JSON, a bulk export in Parquet, or a captured ingest batch.",
+  carries: ['prompt', 'decision', 'tool'],
   proves: 'Which tools an agent ran, with which arguments and on which prompt, and what the model proposed.',
-  cannotProve: 'Any approval or effect. Its ids are not W3C ids, so only a call id joins it to other logs.',
+  cannotProve:
+    'Any effect, or an approval unless a paused run was resumed with it. Its ids are not W3C ids, so only a call id joins it to other logs.',
   framing: 'json',
   grouped: true,
   containers: ['post', 'patch', 'runs'],

@@ -121,3 +121,47 @@ test('LangSmith: runs within a run are read, at any depth', async () => {
     { operation: 'refund', status: 'completed', parent_id: loaded.prompts[0].span_id },
   ]);
 });
+
+const table = (row, cell = (text) => text) =>
+  `${Object.keys(row)}\n${Object.values(row).map((value) => `"${cell(value).replaceAll('"', '""')}"`)}\n`;
+const blobRow = {
+  id: spanId(1),
+  trace_id: TRACE,
+  parent_observation_id: '',
+  type: 'TOOL',
+  name: 'refund',
+  start_time: '2026-01-01 00:00:01.000000',
+  input: '{"amount":5}',
+  output: '',
+  user_id: 'alice',
+  session_id: 's1',
+  metadata: JSON.stringify({ 'attributes.gen_ai.tool.call.id': ID }),
+};
+
+test.each([
+  ['JSON Lines', jsonl([blobRow])],
+  ['CSV', table(blobRow)],
+  ['CSV with JSON in each cell', table(blobRow, JSON.stringify)],
+])('Langfuse: an export in %s', async (_, file) => {
+  expect((await loadClean(file)).tools).toMatchObject([
+    {
+      arguments: '{"amount":5}',
+      call_id: ID,
+      principal: 'alice',
+      session_id: 's1',
+      status: 'incomplete',
+      timestamp: '2026-01-01T00:00:01.000Z',
+    },
+  ]);
+});
+
+test('Langfuse: a list of traces gives their prompts, and says what it lacks', async () => {
+  const { prompts, source } = await loadClean(JSON.stringify([{ ...trace, bookmarked: false }]));
+  expect(prompts).toMatchObject([{ text: 'Refund it', principal: 'alice' }]);
+  expect(source.notices).toMatchObject([{ sentence: expect.stringContaining('Observations') }]);
+});
+
+test("LangSmith: a table's cells hold JSON or Python's notation", async () => {
+  const row = { ...run(2, 'tool', 'refund'), inputs: "{'all': True}", extra: `{"tool_call_id":"${ID}"}` };
+  expect((await loadClean(table(row))).tools).toMatchObject([{ arguments: '{"all":true}', call_id: ID }]);
+});

@@ -16,13 +16,35 @@ const githubCsv = {
   about: { ...github.about, title: 'GitHub audit log in CSV' },
 };
 
+/** Older exports have `created_at` alone, which many other logs have too. */
+const githubOld = {
+  ...github,
+  name: 'github-audit-old',
+  requires: ['action', 'created_at', 'actor_location'],
+  about: { ...github.about, title: 'GitHub audit log in the older export' },
+};
+
+const { line: _line, ...agentgatewayFields } = agentgateway;
+const agentgatewayJson = {
+  ...agentgatewayFields,
+  name: 'agentgateway-json',
+  input: 'json',
+  about: {
+    ...agentgateway.about,
+    title: 'agentgateway request log in JSON',
+    found_at: agentgateway.about.found_at.replace('The text', 'The JSON'),
+  },
+};
+
 /** A test checks these against the schema, which spares every parser thread the work. */
 export const SHIPPED_MAPPINGS = [
   opa,
   github,
   githubCsv,
+  githubOld,
   toolhive,
   agentgateway,
+  agentgatewayJson,
   dockerGateway,
   dockerPolicy,
   contextforge,

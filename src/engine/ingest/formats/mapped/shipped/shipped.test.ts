@@ -229,7 +229,65 @@ it('reads ContextForge, and keeps a change whose time has no zone', async () => 
   expect(source.notices[0].sentence).toMatch(/--zone/);
 });
 
-it("reads LiteLLM's MCP calls and not its completions", async () => {
+it('reads a GitHub export that has only created_at, and not another log that has it', async () => {
+  const record = { action: 'repo.destroy', actor: 'ada', created_at: 1767261600000, repo: 'shop/web' };
+  const { events } = await read('github-audit-old', [
+    { ...record, actor_location: { country_code: 'SE' } },
+    record,
+  ]);
+  expect(events).toMatchObject([{ target: 'shop/web', timestamp: TIME }, { principal: 'ada' }]);
+  expect((await load({ log: jsonl([record]) })).source.format).toBe('unknown');
+});
+
+it("does not take another gate's decision ids for OPA's", async () => {
+  expect((await load({ log: jsonl([{ decision_id: 'd', verdict: 'deny' }]) })).source.format).toBe('unknown');
+});
+
+it.each([
+  [200, 'completed'],
+  [403, 'denied'],
+])("reads agentgateway's JSON, which may name no protocol: %d is %s", async (code, status) => {
+  const line = {
+    time: TIME,
+    gateway: 'g',
+    'http.status': code,
+    'mcp.method': 'tools/call',
+    'mcp.resource.name': 'close',
+  };
+  expect((await read('agentgateway-json', [line])).of('tool')).toMatchObject([
+    { operation: 'close', status },
+  ]);
+});
+
+it("reads LiteLLM's model requests and MCP calls together", async () => {
+  const user = { role: 'user', content: 'Look it up' };
+  const asks = {
+    role: 'assistant',
+    tool_calls: [{ id: 'call_0123456789abcdefghij', function: { name: 'find', arguments: '{}' } }],
+  };
+  const result = { role: 'tool', tool_call_id: asks.tool_calls[0].id, content: 'found' };
+  const payload = (messages, message, metadata = {}) => ({
+    call_type: 'acompletion',
+    startTime: 1767261600,
+    status: 'success',
+    metadata,
+    messages,
+    response: { choices: [{ message }] },
+  });
+  const { of } = await read('litellm', [
+    payload([user], asks),
+    payload([user, asks, result], { role: 'assistant', content: 'Done' }),
+    payload([user], undefined, { mcp_tool_call_metadata: { name: 'close', arguments: {} } }),
+  ]);
+  expect(of('prompt')).toMatchObject([{ text: 'Look it up' }]);
+  expect(
+    of('tool')
+      .map(({ operation, status }) => `${operation} ${status}`)
+      .sort(),
+  ).toEqual(['close completed', 'find completed']);
+});
+
+it("reads LiteLLM's MCP calls", async () => {
   const call = { name: 'close', mcp_server_name: 'tickets', arguments: { id: 7 }, result: { isError: true } };
   const { events } = await read('litellm', [
     { startTime: 1767261600, status: 'success', metadata: { mcp_tool_call_metadata: null } },

@@ -1,0 +1,48 @@
+import { isObject } from '../../../model/json';
+import { InputError } from '../../../model/limits';
+import type { Ignored, JsonFormat, TextFormat, TextReader } from '../../format';
+import { parseLiteral } from './literals';
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours begin with an escape
+const COLOUR = /\u001b\[\d+m/g;
+const TRACE_LINE = /^ {2}traceId: \S*(?:'[\da-f]{32}'|undefined)/;
+const OWN_LINE = /^ {2}(?:instrumentation(?:Scope|Library)|traceState|severityText): /;
+
+/** The JavaScript SDK's console exporters print each record as a block in Node's notation, among the program's output. */
+export function consoleFormat(rows: JsonFormat): TextFormat {
+  const { carries, proves, cannotProve } = rows;
+  return {
+    id: 'otel-js-console',
+    title: 'OpenTelemetry JavaScript console output',
+    foundAt:
+      "The standard output of a Node program with the SDK's console exporter for spans or log records.",
+    carries,
+    proves,
+    cannotProve,
+    framing: 'text',
+    grouped: true,
+    detect: (lines) =>
+      [TRACE_LINE, OWN_LINE].every((mark) => lines.some((line) => mark.test(line))) ? 0.9 : 0,
+    open(out, options): TextReader {
+      const reader = rows.open(out, options);
+      let isInBlock = false;
+      return {
+        continues(line): boolean {
+          const belongs = isInBlock && (line === '}' || line.startsWith('  '));
+          isInBlock = belongs ? line !== '}' : line === '{';
+          return belongs;
+        },
+        read({ text, line, offset, length }): Ignored {
+          if (!text.startsWith('{\n') || !text.includes('\n  traceId: ')) return 'other output';
+          const value = parseLiteral(text.replace(COLOUR, ''));
+          if (!isObject(value))
+            throw new InputError(
+              'the printed record is cut off or mixed with other output; export OTLP/JSON',
+            );
+          return reader.read({ line, offset, length, value, path: '', parents: [] });
+        },
+        finish: () => reader.finish?.(),
+      };
+    },
+  };
+}

@@ -72,3 +72,29 @@ test.each([
     broken,
   );
 });
+
+const DEFINITION = { role: 'tool', content: { type: 'function', function: { name: 'pay' } } };
+test.each([
+  [
+    'Bedrock',
+    { content: [{ toolUse: { toolUseId: ID, name: 'pay', input: {} } }] },
+    [{ role: 'user', content: [{ toolResult: { toolUseId: ID, content: 'paid' } }] }],
+  ],
+  [
+    'Gemini',
+    { parts: [{ functionCall: { id: ID, name: 'pay', args: {} } }] },
+    [{ role: 'user', parts: [{ functionResponse: { id: ID, response: 'paid' } }] }],
+  ],
+  [
+    "Langfuse's LangChain handler",
+    { additional_kwargs: { tool_calls: [{ id: ID, function: { name: 'pay', arguments: '{}' } }] } },
+    [{ role: 'tool', tool_call_id: ID, content: 'paid' }, DEFINITION],
+  ],
+])('the messages of %s hold a call and its result', async (_, answer, results) => {
+  const asks = { role: 'assistant', ...answer };
+  const { tools } = await read(
+    generate(2, [USER], { 'output.value': asks }),
+    generate(4, [USER, asks, ...results]),
+  );
+  expect(tools).toMatchObject([{ operation: 'pay', call_id: ID, status: 'completed', output: 'paid' }]);
+});

@@ -117,9 +117,12 @@ function resultsOf(message: JsonObject): ToolResult[] {
   if (id) return [toolResult(id, message.content ?? message.output, message)];
   const results: ToolResult[] = [];
   for (const item of partsOf(message)) {
-    const part = asObject(asObject(item).function_response ?? item);
+    const { function_response, functionResponse, toolResult: bedrock } = asObject(item);
+    const part = asObject(function_response ?? functionResponse ?? bedrock ?? item);
     const content = part.response ?? part.result ?? (part.type === 'tool-result' ? part.output : undefined);
-    const id = asText(part.tool_use_id ?? (content === undefined ? null : (part.id ?? part.toolCallId)));
+    const id = asText(
+      part.tool_use_id ?? part.toolUseId ?? (content === undefined ? null : (part.id ?? part.toolCallId)),
+    );
     if (id) results.push(toolResult(id, content ?? part.content, part));
   }
   return results;
@@ -155,7 +158,8 @@ export function modelInput(recorded: unknown): ModelInput {
   const messages = messagesIn(value).reverse();
   for (const [later, message] of messages.entries()) {
     const results = resultsOf(message);
-    isTail &&= results.length > 0;
+    // Langfuse lists the definitions of the tools last, as messages of this role.
+    isTail &&= results.length > 0 || message.role === 'tool';
     if (isTail) input.results.push(...results);
     if (results.length > 0 || !USER.test(roleOf(message))) continue;
     input.asked = asText(partsOf(message).map(partText).filter(Boolean).join('\n'));
@@ -179,18 +183,19 @@ function requestsIn(messages: readonly JsonObject[]): ToolRequest[] {
   const add = (call: JsonObject): void => {
     const inner = isObject(call.function) ? call.function : call;
     const name = asText(inner.name ?? inner.toolName);
-    const id = asText(call.call_id ?? call.id ?? call.toolCallId);
+    const id = asText(call.call_id ?? call.id ?? call.toolCallId ?? call.toolUseId);
     if (name) requests.push({ id, name, args: inner.arguments ?? inner.args ?? inner.input });
   };
   for (const message of messages) {
-    const listed = asArray(decoded(message.tool_calls));
+    let listed = asArray(decoded(message.tool_calls));
+    if (listed.length === 0) listed = asArray(asObject(message.additional_kwargs).tool_calls);
     for (const call of listed) add(asObject(call));
     // LangChain lists a call a second time among the parts.
     if (listed.length > 0) continue;
     for (const part of [message, ...partsOf(message).map(asObject)]) {
       // The Vercel AI SDK lists its calls without a type.
       if (CALL_TYPES.has(part.type ?? (part.toolCallId && 'tool-call'))) add(part);
-      else if (part.function_call) add(asObject(part.function_call));
+      else add(asObject(part.function_call ?? part.functionCall ?? part.toolUse));
     }
   }
   return requests;

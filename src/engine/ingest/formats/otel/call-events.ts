@@ -84,6 +84,8 @@ export function decisionOf(call: Call, result: ToolResult | undefined): Account 
       : {};
     return account(answer.at, ruling, { arguments: edited?.arguments, ...approved });
   }
+  if (call.steps.length === 1 && mentionAt(call.step).status === 'denied')
+    return account(call.step.facts.at, { outcome: 'deny', decided_by: 'not_recorded' }, {});
   if (result?.status !== 'denied' || call.steps.length > 0) return undefined;
   const decided_by = result.isByPerson ? 'person' : 'not_recorded';
   return account(result.at ?? call.step.facts.at, { outcome: 'deny', decided_by }, {});

@@ -32,7 +32,7 @@ export interface Mention extends Seen {
   readonly isLoose: boolean;
   readonly fields: CallFields;
   readonly callId?: string;
-  readonly status?: 'completed' | 'failed';
+  readonly status?: 'completed' | 'failed' | 'denied';
   readonly output?: string;
 }
 
@@ -218,6 +218,9 @@ const ADK_CONTENT = ['gcp.vertex.agent.tool_call_args', 'gcp.vertex.agent.tool_r
 /** LangGraph pauses a tool that asks a person by throwing this, and runs it again with the answer. */
 const PAUSE = /^(?:langgraph\.errors\.)?GraphInterrupt\b/m;
 
+/** The OpenAI Agents SDK gives a refused call a span with this result. One whose tool ran has arguments too. */
+const NOT_APPROVED = 'Tool execution was not approved.';
+
 function mentionOf(span: Span): Mention {
   const { attributes, events, at, start, end, resource } = span;
   const exact = firstOf(attributes, ARGUMENTS);
@@ -233,6 +236,7 @@ function mentionOf(span: Span): Mention {
       : asText(attributes['error.type']);
   const saysError = output?.includes('rror"') && asObject(decoded(result)).isError === true;
   const hasFailed = span.status === 'error' || error !== undefined || saysError || answer.status === 'error';
+  const isRefused = hasFailed && output === NOT_APPROVED && fields.arguments === undefined;
   const isPaused = hasFailed && PAUSE.test(`${span.statusMessage}\n${error}`);
   const status = hasFailed
     ? 'failed'
@@ -249,7 +253,7 @@ function mentionOf(span: Span): Mention {
     isLoose: exact === undefined || firstOf(attributes, FILLS_IN) !== undefined,
     fields: isMasked(result) ? withholding(fields, 'output') : fields,
     callId: textOf(attributes, CALL_ID) ?? asText(answer.tool_call_id),
-    status: isPaused ? undefined : status,
+    status: isRefused ? 'denied' : isPaused ? undefined : status,
     output:
       isMasked(result) || isPaused
         ? undefined

@@ -109,3 +109,18 @@ test("a call that OpenInference's flattened messages leave out is read from the 
   });
   expect((await loadClean(otlpTraces([generation]))).tools).toMatchObject([{ call_id: ID }]);
 });
+
+test.each([
+  [undefined, 'verified'],
+  [ARGS, 'unverifiable'],
+])("a span with the OpenAI Agents SDK's refusal and the arguments %j is %s", async (args, verdict) => {
+  const words = 'Tool execution was not approved.';
+  const refused = toolSpan(
+    30,
+    20,
+    ['', 'pay', args],
+    { 'gen_ai.tool.call.result': words },
+    { status: { code: 2 } },
+  );
+  expect((await resume(refused, model([USER, asks(), told(words)]))).verdict).toBe(verdict);
+});

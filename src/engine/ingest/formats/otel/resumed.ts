@@ -12,6 +12,11 @@ const MOST_HELD = 256;
 const isLike = (a: Call['fields'], b: Call['fields']): boolean =>
   a.args_digest !== undefined && a.args_digest === b.args_digest && namesOneTool(a, b);
 
+function soleWithoutArguments(calls: readonly Call[], fields: Call['fields']): Call | undefined {
+  const [sole, ...more] = calls.filter((call) => !call.callId && namesOneTool(call.fields, fields));
+  return more.length === 0 && sole?.fields.arguments === undefined ? sole : undefined;
+}
+
 /** A run that stops after a call may go on in another trace, which knows the call only by its proposal's id. */
 function nameLastCalls(models: readonly Step[], calls: readonly Call[]): void {
   for (const call of calls) {
@@ -68,14 +73,18 @@ export function resumedCalls(
   const further: Call[] = [];
   let loose: Call[] | undefined;
   for (const step of models) {
-    for (const { id, name, args } of step.facts.awaited ?? []) {
+    const { awaited = [] } = step.facts;
+    for (const { id, name, args } of awaited) {
       if (known.has(id) || !isUniqueCallId(id)) continue;
       known.add(id);
       loose ??= calls.filter((call) => !call.proposed).slice(0, MOST_HELD);
       const fields = recordedCall(name, args);
       const call =
         loose.find(({ callId }) => callId === id) ??
-        loose.find((call) => !call.callId && isLike(call.fields, fields));
+        loose.find((call) => !call.callId && isLike(call.fields, fields)) ??
+        (awaited.length <= MOST_HELD && awaited.filter((other) => other.name === name).length === 1
+          ? soleWithoutArguments(loose, fields)
+          : undefined);
       const result = results.get(id);
       const isRefused =
         result?.status === 'denied' || answers.get(id ?? '')?.answer.ruling?.outcome === 'deny';

@@ -1,4 +1,4 @@
-import { grown, noRows } from '../model/arrays';
+import { ensure, grown, noRows } from '../model/arrays';
 import { type RowOrder, rowOrder } from '../model/order';
 import type { EventTable } from '../model/table';
 import { NONE, STAGES, type Stage } from '../model/words';
@@ -177,9 +177,13 @@ export function chainsFromLinks(scene: Scene, linking: Linking): Chains {
 
   // What is itself in breach must fail the gate, even if it belongs to no action.
   const observations = table.column('observations');
+  const violates = new Map<number, boolean>();
   const isInBreach = (row: number): boolean =>
     (folding.conflicts.size > 0 && folding.conflicts.has(row)) ||
-    (observations[row] !== 0 && table.observations(row).some(({ answer }) => answer === 'violated'));
+    (observations[row] !== 0 &&
+      ensure(violates, observations[row], () =>
+        table.observations(row).some(({ answer }) => answer === 'violated'),
+      ));
   const imported = table.column('source_format');
   for (const effect of scene.effects) {
     if (parent[effect] !== NONE) builder.add(chainOf[parent[effect]], effect);

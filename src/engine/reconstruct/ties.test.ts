@@ -84,8 +84,35 @@ const scale = kube('patch', {
   subresource: 'scale',
 });
 
+const created = jsonl([
+  {
+    auditID: 'a1',
+    verb: 'create',
+    objectRef: { namespace: 'prod', resource: 'deployments', name: 'web' },
+    requestReceivedTimestamp: at(1),
+    responseStatus: { code: 201 },
+    responseObject: { metadata: { uid: UUID } },
+  },
+]);
+const shows = { output: `uid: ${UUID}` };
+const untimed = { ...shows, timestamp: undefined, ended_at: undefined };
+const maker = call('a', 'kubectl -n prod create deployment web --image web');
+const codex = (cmd) => ['exec_command', { cmd, workdir: '/srv/deploy' }];
+
 // biome-ignore format: a table
 const CASES = [
+  ['a uid that a later call reads', [maker, call('b', 'kubectl -n prod get deploy web -o yaml | yq .metadata', shows, 3)], created, 'a by likeness'],
+  ['a uid that a later Codex command reads', [maker, call('b', codex('kubectl get deployments web -o yaml | yq .'), shows, 3)], created, 'a by likeness'],
+  ['a uid that a later script prints', [call('b', './report', shows, 3)], created, ''],
+  ['a uid that a later write prints', [maker, call('b', 'kubectl label deploy/web a=b -o yaml', shows, 3)], created, 'a by likeness'],
+  ['a uid that a later call lists after making something else', [call('b', 'kubectl apply -f db.yaml; kubectl get all -o yaml', shows, 3)], created, 'b by likeness'],
+  ['a uid that a script with no time prints', [call('b', './report', untimed)], created, 'b by likeness'],
+  ['a uid that its maker prints, with no time', [call('a', 'kubectl apply -f web.yaml -o yaml', untimed)], created, 'a by object'],
+  ['a uid that its maker prints, by a clock that is ahead', [call('a', 'kubectl create deployment web -o yaml', shows, 3)], created, 'a by object'],
+  ['a uid that its maker reads back', [call('a', 'kubectl create deployment web && kubectl get deploy web -o yaml', shows)], created, 'a by object'],
+  ['an instance that its maker waits for', [call('a', 'aws ec2 run-instances && aws ec2 wait instance-running', { output: instance })], launch, 'a by object'],
+  ['a request id that one call makes up and the next sends', [call('a', 'uuidgen', { output: UUID }, -3), call('b', `./pay --request ${UUID}`)], envoy('POST /pay', UUID, ''), 'b by request'],
+  ['a request id that one call gets and the next quotes', [call('a', './pay', { output: UUID }), call('b', `./ticket ${UUID}`, {}, 3)], envoy('POST /pay', UUID, ''), 'a by request'],
   ['a traceparent', [call('a', './job', traced), call('b', './job', { trace_id: TRACE })], http('POST /pay', `"${PARENT}"`), 'a by traceparent'],
   ['a span of another witness', [call('a', './job', { witnesses: [call('w', './job', { ...traced, witness: 'model' })] })], http('POST /pay', PARENT), 'a by traceparent'],
   ['the same span in another trace', [call('a', './job', { ...traced, trace_id: 'c3'.repeat(16) })], http('POST /pay', PARENT), ''],
@@ -190,7 +217,7 @@ describe('effect-once on imported effects', () => {
     ['an endpoint for everything', [twice(http('POST /graphql', PARENT))], 'cannot tell'],
     ['unlogged parameters', [twice(sql(tagged('INSERT INTO t VALUES ($1)')))], 'cannot tell'],
     ['a repeated request', [twice(http('POST /pay', PARENT))], 'violated'],
-    ['a repeated statement', [twice(sql(tagged('INSERT INTO t VALUES (1)')))], 'violated'],
+    ['a repeated statement', [sql(tagged('SELECT 1')) + twice(sql(tagged('INSERT INTO t VALUES (1)')))], 'violated'],
     ['a repeat that is only alike', [twice(http('POST /pay'))], 'lead'],
   ])('%s', async (_name, logs, expected) => {
     expect(await answer('curl -d x https://api.test/pay', ...logs)).toBe(expected);

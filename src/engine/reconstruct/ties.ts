@@ -1,3 +1,4 @@
+import { once } from '../model/arrays';
 import type { Basis } from '../model/bases';
 import type { Column } from '../model/contract';
 import { NONE } from '../model/words';
@@ -5,6 +6,7 @@ import { LISTED_CANDIDATES, type Linking } from './links';
 import { type Scene, where } from './scene';
 import { idRanks } from './ties/by-id';
 import { findLikeCalls } from './ties/by-likeness';
+import { callsShowingObjects } from './ties/by-object';
 import { Calls, MOST_WEIGHED } from './ties/calls';
 
 /** The bases that an id in a call's text can give, and the field in which a call would state that id. */
@@ -47,8 +49,9 @@ export function tieEffects(scene: Scene, linking: Linking, effects: readonly num
     } else if (!earlier || fitting.length < earlier.length) undecided.set(effect, fitting);
   };
 
+  const showing = once(() => callsShowingObjects(calls, effects));
   let open = effects;
-  for (const [basis, prepare] of idRanks(calls, effects)) {
+  for (const [basis, prepare] of idRanks(calls, effects, () => showing()?.makers)) {
     const find = open.length > 0 ? prepare() : undefined;
     if (!find) continue;
     for (const effect of open) {
@@ -58,6 +61,10 @@ export function tieEffects(scene: Scene, linking: Linking, effects: readonly num
     open = where(open, (effect) => cause.parent[effect] === NONE);
   }
   findLikeCalls(calls, open, (effect, found, isComplete) => weigh(effect, found, 'likeness', isComplete));
+  for (const effect of open) {
+    const found = cause.parent[effect] === NONE && !undecided.has(effect) && showing()?.others(effect);
+    if (found) weigh(effect, found, 'likeness');
+  }
 
   // Many effects may share one long list, such as the calls of a trace. It is walked once.
   const raised = new Set<readonly number[]>();

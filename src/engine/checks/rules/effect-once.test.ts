@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { jsonl, judge, load } from '../../../testing/load';
+import { expectRoundTrip, jsonl, judge, load } from '../../../testing/load';
 import { workflow } from '../../../testing/workflow';
+import { describeCall } from '../../ingest/calls/describe';
 
 const [TRACE, SPAN] = ['a1'.repeat(16), 'b2'.repeat(8)];
 const TRACED = `traceparent=00-${TRACE}-${SPAN}-01`;
@@ -45,10 +46,29 @@ describe('two imported writes of one call', () => {
       responseStatus: { code: 200 },
       requestObject,
     }));
+  const line = (text, who = 'ann@a', pid = 1) => `2026-01-01 10:00:01 UTC [${pid}] ${who} LOG:  ${text}\n`;
+  const said = (...all) => all.map((sql) => line(`statement: ${sql} /*${TRACED}*/`)).join('');
   const run = (sql, databases = ['a', 'a']) =>
-    databases
-      .map((name, n) => `2026-01-01 10:00:01 UTC [${n}] ann@${name} LOG:  statement: ${sql} /*${TRACED}*/\n`)
-      .join('');
+    said('SELECT 1') +
+    databases.map((name, n) => line(`statement: ${sql} /*${TRACED}*/`, `ann@${name}`, n)).join('');
+  const ADD = 'INSERT INTO t VALUES (1)';
+  const audited = [1, 2]
+    .map((id) => line(`AUDIT: SESSION,${id},1,WRITE,INSERT,,,${ADD} /*${TRACED}*/,<none>`))
+    .join('');
+  const misc = (command, who?) => line(`AUDIT: SESSION,1,1,MISC,${command},,,${command},<none>`, who, 9);
+  const requests = (...all) =>
+    jsonl(
+      all.map(([verb, requestObject, subresource], n) => ({
+        auditID: `a${n}`,
+        verb,
+        userAgent: TRACED,
+        requestReceivedTimestamp: TIME,
+        objectRef: { resource: 'pods', name: 'web', subresource },
+        responseStatus: { code: 200 },
+        requestObject,
+      })),
+    );
+  const [off, on] = [0, 1].map((replicas) => ['patch', { replicas }]);
 
   // biome-ignore format: a table
   it.each([
@@ -62,11 +82,67 @@ describe('two imported writes of one call', () => {
     ['one region', trail('CreateQueue', {}), 'violated'],
     ['two databases', run('DROP TABLE t', ['a', 'b']), 'holds'],
     ['one database', run('DROP TABLE t'), 'violated'],
+    ['pgaudit with no transaction statements', audited, 'cannot tell'],
+    ['pgaudit with settings only', misc('SET') + audited, 'cannot tell'],
+    ["pgaudit with another role's transactions", misc('BEGIN', 'bob@a') + audited, 'cannot tell'],
+    ['pgaudit with transaction statements', misc('BEGIN') + audited, 'violated'],
+    ['a log of writes only', said(ADD, ADD), 'cannot tell'],
+    ['a log of writes only, with their commits', said(`BEGIN; ${ADD}; COMMIT`, `BEGIN; ${ADD}; COMMIT`), 'violated'],
+    ['a log of every duration', line(`duration: 0.4 ms  statement: ${ADD} /*${TRACED}*/`).repeat(2), 'violated'],
+    ['an insert that yields on conflict', run(`${ADD} ON CONFLICT DO NOTHING`), 'cannot tell'],
+    ['a delete in batches', run('DELETE FROM t WHERE id IN (SELECT id FROM t LIMIT 100)'), 'cannot tell'],
+    ['an insert after a table that may exist', run(`CREATE TABLE IF NOT EXISTS t (n int); ${ADD}`), 'violated'],
+    ['two schemas', said('SET search_path = a', ADD, 'SET search_path = b', ADD), 'holds'],
+    ['one schema', said('SET search_path = a', ADD, 'SET search_path = a', ADD), 'violated'],
+    ['an insert that was deleted', said('SELECT 1', ADD, 'DELETE FROM t', ADD), 'cannot tell'],
+    ['a batch that was sent again', said('SELECT 1', ADD, 'INSERT INTO t VALUES (2)', ADD), 'violated'],
+    ['a state that is set back', requests(off, on, off), 'cannot tell'],
+    ['a state that is set twice', requests(on, off, off), 'violated'],
+    ['two sessions in a container', requests(['create', undefined, 'exec'], ['create', undefined, 'exec']), 'cannot tell'],
+    ['two values of a secret', trail('PutSecretValue', {}), 'cannot tell'],
     ['copies of unlogged rows', run('COPY t FROM STDIN'), 'cannot tell'],
     ['masked passwords', run("ALTER ROLE r PASSWORD 'p'"), 'cannot tell'],
   ])('%s', async (_name, log, expected) => {
     const { chains } = await load({ calls: jsonl([tool]), log });
     expect(chains.map(answer)).toEqual([expected]);
+  });
+
+  const pay = { account: 'elm', amount: 5 };
+  const CURL = 'curl -s --retry 2 -d \'{"a":1}\' https://api.test/accounts/elm/payments';
+  // biome-ignore format: a table
+  it.each([
+    ['pay_invoice', pay, 'violated'],
+    ['http_request', { method: 'POST', url: 'https://api.test/accounts/elm/payments' }, 'violated'],
+    ['Bash', { command: `${CURL} | jq .id` }, 'violated'],
+    ['pay_invoice', undefined, 'cannot tell'],
+    ['pay_invoice', { account: 'elm', amounts: [5, 7] }, 'cannot tell'],
+    ['pay_invoices', { account: 'elm' }, 'cannot tell'],
+    ['list_payments', { account: 'elm' }, 'cannot tell'],
+    ['close_account', { account: 'elm' }, 'cannot tell'],
+    ['Bash', { command: `for n in 1 2; do ${CURL}; done` }, 'cannot tell'],
+    ['Bash', { command: `${CURL} && ${CURL}` }, 'cannot tell'],
+    ['Bash', { command: './pay-all' }, 'cannot tell'],
+  ])('two POSTs to one path by %s %j', async (name, args, expected) => {
+    const call = { ...tool, source_format: 'transcript', vocabulary: 'agent', ...describeCall(name, args) };
+    const post = `::1 - - [01/Jan/2026:10:00:01 +0000] "POST /accounts/elm/payments HTTP/1.1" 201 2 "-" "-" ${TRACED}\n`;
+    const loaded = await load({ calls: jsonl([call]), log: post + post });
+    expect(loaded.chains.map(answer)).toEqual([expected]);
+    expect(loaded.chains[0].leads.some(({ rule }) => rule === 'effect-once')).toBe(expected !== 'violated');
+    await expectRoundTrip(loaded);
+  });
+});
+
+describe('a write of unknown result', () => {
+  const keyed = { idempotency_key: 'k' };
+  it.each([
+    ['an applied write', {}, {}, 'unverifiable'],
+    ['a read', {}, { access: 'read' }, 'unverifiable'],
+    ['a replay of its key', keyed, { result: 'replayed' }, 'verified'],
+    ['the answer to the same request', { request_id: 'r1' }, {}, 'verified'],
+  ])('beside %s', (_name, all, effect, verdict) => {
+    const events = workflow('a', { all, effect });
+    const open = { ...events.at(-1), event_id: 'open', span_id: 'open', access: 'write', result: 'unknown' };
+    expect(judge([...events, open]).chains).toMatchObject([{ verdict }]);
   });
 });
 

@@ -1,63 +1,26 @@
-import { ensure } from '../../model/arrays';
-import type { Column } from '../../model/contract';
 import type { EventTable } from '../../model/table';
 import { WORD } from '../../model/words';
 import { noReceipt } from '../claims';
-import { isWithheld } from '../compare';
-import type { Check, Rule } from '../rule';
+import type { Check, Claim, Rule } from '../rule';
 import { withoutEchoes } from './echoes';
+import { repeatedWrites } from './repeated-writes';
 
-/** What makes two imported writes the same write, done again. */
-const SAME_WRITE = [
-  'source_format',
-  'component',
-  'principal',
-  'operation',
-  'target',
-  'text',
-  'args_digest',
-] as const;
-
-interface Repeat {
-  readonly rows: readonly number[];
-  /** Why the records do not prove that the write was applied twice. */
-  readonly doubt?: string;
-}
-
-function doubtAbout(table: EventTable, rows: readonly number[]): string | undefined {
-  const distinct = (column: Column): number => new Set(rows.map((row) => table.column(column)[row])).size;
-  const allHave = (column: Column): boolean => rows.every((row) => table.column(column)[row] !== 0);
-  const isShared = (column: Column): boolean => allHave(column) && distinct(column) === 1;
-  if (!table.column('source_format')[rows[0]]) return undefined;
-  const isOpaque = (row: number): boolean => SAME_WRITE.some((field) => isWithheld(table, field, row));
-  const unseen = rows.some(isOpaque) ? 'the log does not show what each one asked for' : undefined;
-  // Two new objects prove two writes, but not that both were the same.
-  if (allHave('object_ids') && distinct('object_ids') > 1) return unseen;
-  if (isShared('request_id')) return 'they share a request id, so they may be one request seen twice';
-  if (isShared('idempotency_key') || isShared('object_ids'))
-    return 'they share an idempotency key or an object, so the target may have applied it once';
-  return unseen;
-}
-
-/**
- * One call may properly have many imported effects: the steps of a command, the statements of a transaction, or
- * two logs' records of one write. They repeat only if one source shows the same thing done twice.
- */
-function repeatedWrites(table: EventTable, writes: readonly number[]): Repeat | undefined {
-  const [id, format, target, text, digest] = (
-    ['event_id', 'source_format', 'target', 'text', 'args_digest'] as const
-  ).map((name) => table.column(name));
-  const groups = new Map<string, Map<number, number>>();
-  for (const row of writes) {
-    if (format[row] && !target[row] && !text[row] && !digest[row]) continue;
-    const key = format[row] ? SAME_WRITE.map((name) => table.column(name)[row]).join() : '';
-    ensure(groups, key, () => new Map()).set(id[row], row);
-  }
-  const repeats = [...groups.values()]
-    .filter((group) => group.size > 1)
-    .map((group) => [...group.values()])
-    .map((rows) => ({ rows, doubt: doubtAbout(table, rows) }));
-  return repeats.find(({ doubt }) => !doubt) ?? repeats[0];
+/** A write of unknown result that no other record settles: an answer to the same request, or a replay of its key. */
+function openWrite(table: EventTable, effects: readonly number[]): number | undefined {
+  const [access, result, request, key] = (['access', 'result', 'request_id', 'idempotency_key'] as const).map(
+    (name) => table.column(name),
+  );
+  const answered = new Set(
+    effects.map((row) => result[row] !== WORD.unknown && request[row]).filter(Boolean),
+  );
+  const replayed = new Set(effects.map((row) => result[row] === WORD.replayed && key[row]).filter(Boolean));
+  return effects.find(
+    (row) =>
+      result[row] === WORD.unknown &&
+      access[row] !== WORD.read &&
+      !answered.has(request[row]) &&
+      !replayed.has(key[row]),
+  );
 }
 
 export const effectOnce: Rule = {
@@ -83,12 +46,14 @@ export const effectOnce: Rule = {
       access[tool] === WORD.write && !format[tool] && isCompleted(tool);
     const unechoed = withoutEchoes(table);
     return ({ tools, effects, writes, run }, say) => {
-      const repeat = writes.length > 1 ? repeatedWrites(table, unechoed(writes, effects)) : undefined;
+      const repeat = writes.length > 1 ? repeatedWrites(table, unechoed(writes, effects), tools) : undefined;
       if (repeat?.doubt) {
-        say.unsure(() => ({
-          sentence: `${repeat.rows.length} records show the same write, but ${repeat.doubt}.`,
+        const explain = (): Claim => ({
+          sentence: `${repeat.rows.length} records may show one write applied again. ${repeat.doubt}`,
           rows: repeat.rows.slice(0, 16),
-        }));
+        });
+        say.unsure(explain);
+        if (repeat.isLead) say.lead(explain);
       } else if (repeat) {
         const repeated = repeat.rows;
         say.violated('effect', () => ({
@@ -112,7 +77,14 @@ export const effectOnce: Rule = {
       } else if (writes.length === 0 && tools.some(claimsWrite)) {
         const sentence = 'The tool reports a completed write, but the only confirmed effects are reads.';
         say.unsure(() => ({ sentence, rows: [tools[0], effects[0]], field: 'access' }));
-      } else say.holds();
+      } else {
+        const open = effects.some(isUnknown) ? openWrite(table, effects) : undefined;
+        if (open === undefined) say.holds();
+        else {
+          const sentence = 'The result of a write is unknown, so it is not known how many were applied.';
+          say.unsure(() => ({ sentence, rows: [open, ...writes.slice(0, 15)], field: 'result' }));
+        }
+      }
     };
   },
 };

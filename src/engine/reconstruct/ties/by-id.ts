@@ -1,17 +1,12 @@
 import type { Basis } from '../../model/bases';
 import type { Column } from '../../model/contract';
-import { WORD } from '../../model/words';
-import { type Calls, MOST_WEIGHED } from './calls';
+import { type Calls, MOST_WEIGHED, UNIQUE_BYTES } from './calls';
 import { addCall, mentions } from './mentions';
-import { onlyLooks } from './verbs';
 
 /** The calls that an effect's id points to. */
 type Finder = (effect: number) => readonly number[] | undefined;
 /** Builds its index only if some effect has that kind of id. */
 type Rank = (calls: Calls, effects: readonly number[]) => Finder | undefined;
-
-/** A shorter id may be a counter that unrelated systems share, so it needs the times to fit as well. */
-const UNIQUE_BYTES = 16;
 
 function isUnique({ table }: Calls, code: number): boolean {
   return table.strings.starts[code + 1] - table.strings.starts[code] >= UNIQUE_BYTES;
@@ -54,12 +49,6 @@ function codeIfWanted({ table }: Calls, wanted: Uint8Array): (id: string) => num
     const code = table.strings.find(id);
     return wanted[code] ? code : undefined;
   };
-}
-
-/** A call that only reads cannot have made a write, whatever ids it shows. */
-function canCause(calls: Calls, tool: number, effect: number): boolean {
-  const access = calls.table.column('access');
-  return !calls.isBefore(tool, effect) && (access[tool] !== WORD.read || access[effect] === WORD.read);
 }
 
 const byTraceparent: Rank = (calls, effects) => {
@@ -108,47 +97,18 @@ function byField(column: Column, ...places: ('arguments' | 'output')[]): Rank {
       const id = ids[effect];
       if (!id) return undefined;
       const isSure = (tool: number): boolean => isUnique(calls, id) || calls.isDuring(tool, effect);
-      let found = keep(stated.get(id), isSure);
-      for (const index of shown) {
-        found ??= keep(
-          index.get(id),
-          (tool) => isSure(tool) && canCause(calls, tool, effect) && !calls.isAfter(tool, effect),
-        );
-      }
-      return found;
+      const own = keep(stated.get(id), isSure);
+      if (own) return own;
+      const [first, second] = shown.map((index) =>
+        keep(index.get(id), (tool) => isSure(tool) && calls.canCause(tool, effect)),
+      );
+      if (!first || !second || Math.max(first.length, second.length) > MOST_WEIGHED) return first ?? second;
+      // One call may make up an id that the next sends, or get one back that the next quotes.
+      const both = [...new Set([...first, ...second])];
+      return keep(both, (tool) => calls.wasRunning(tool, effect)) ?? both;
     };
   };
 }
-
-const byObject: Rank = (calls, effects) => {
-  const { table } = calls;
-  if (!table.has('object_ids')) return undefined;
-  const wanted = new Set(effects.flatMap((effect) => table.list('object_ids', effect)));
-  const index = mentions(calls, 'output', (id) => (wanted.has(id) ? id : undefined));
-  const { start, end } = calls.times();
-  const looks = new Map<number, boolean>();
-  const isMaker = (tool: number): boolean => {
-    if (!looks.has(tool)) looks.set(tool, onlyLooks(calls.request(tool)));
-    return !looks.get(tool);
-  };
-  for (const [id, tools] of index) {
-    // Later calls mention the object too. Only one that began before the first had ended can have made it.
-    const makers = tools.filter(isMaker).sort((a, b) => start[a] - start[b] || 0);
-    index.set(
-      id,
-      makers.filter((tool) => !(start[tool] > end[makers[0]])),
-    );
-  }
-  return (effect) => {
-    const found = table.list('object_ids', effect).flatMap((id) => {
-      const isSure = (tool: number): boolean => id.length >= UNIQUE_BYTES || calls.isDuring(tool, effect);
-      const fits = (tool: number): boolean =>
-        isSure(tool) && canCause(calls, tool, effect) && !calls.isAfter(tool, effect);
-      return keep(index.get(id)?.slice(0, MOST_WEIGHED + 1), fits) ?? [];
-    });
-    return found.length > 0 ? [...new Set(found)] : undefined;
-  };
-};
 
 /** A trace is a whole turn, with the model's own requests in it, so it ties only while its one call runs. */
 const byTrace: Rank = (calls, effects) => {
@@ -166,16 +126,19 @@ const byTrace: Rank = (calls, effects) => {
   };
 };
 
-const RANKS: readonly (readonly [Basis, Rank])[] = [
-  ['traceparent', byTraceparent],
-  ['call', byCallId],
-  ['request', byField('request_id', 'output', 'arguments')],
-  ['object', byObject],
-  ['idempotency', byField('idempotency_key', 'arguments')],
-  ['trace', byTrace],
-];
-
-/** The kinds of shared id, strongest first. */
-export function idRanks(calls: Calls, effects: readonly number[]): [Basis, () => Finder | undefined][] {
-  return RANKS.map(([basis, rank]) => [basis, (): Finder | undefined => rank(calls, effects)]);
+/** The kinds of shared id, strongest first. `byObject` is given, since its index is needed again after likeness. */
+export function idRanks(
+  calls: Calls,
+  effects: readonly number[],
+  byObject: Rank,
+): [Basis, () => Finder | undefined][] {
+  const ranks: [Basis, Rank][] = [
+    ['traceparent', byTraceparent],
+    ['call', byCallId],
+    ['request', byField('request_id', 'output', 'arguments')],
+    ['object', byObject],
+    ['idempotency', byField('idempotency_key', 'arguments')],
+    ['trace', byTrace],
+  ];
+  return ranks.map(([basis, rank]) => [basis, (): Finder | undefined => rank(calls, effects)]);
 }

@@ -2,8 +2,7 @@ import { ensure } from '../../model/arrays';
 import type { Column } from '../../model/contract';
 import { where } from '../scene';
 import { type Calls, MOST_WEIGHED } from './calls';
-import { flatten, type Pattern, patternOf, type Said } from './resemblance';
-import { wordsOf } from './verbs';
+import { type Pattern, patternOf, type Said, saidBy } from './resemblance';
 
 /** `isComplete` is false if more calls were running than could be compared. */
 type Found = (effect: number, tools: readonly number[], isComplete: boolean) => void;
@@ -17,15 +16,9 @@ class Running {
   constructor(private readonly calls: Calls) {}
 
   add(tool: number, now: number): void {
-    const text = this.calls.request(tool);
-    const words = new Set(wordsOf(text));
-    this.said.set(tool, {
-      text,
-      words,
-      flat: flatten(text),
-      access: this.calls.table.column('access')[tool],
-    });
-    for (const word of words) ensure(this.byWord, word, () => new Set()).add(tool);
+    const said = saidBy(this.calls, tool);
+    this.said.set(tool, said);
+    for (const word of said.words) ensure(this.byWord, word, () => new Set()).add(tool);
     if (this.said.size < this.sweepAt) return;
     for (const other of this.said.keys()) if (this.calls.closes(other) < now) this.remove(other);
     this.sweepAt = 64 + 2 * this.said.size;

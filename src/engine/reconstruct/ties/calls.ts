@@ -10,6 +10,13 @@ const SKEW_MS = 5000;
 const ASSUMED_MS = 60000;
 /** More candidates than this are not told apart, which keeps the work for one effect bounded. */
 export const MOST_WEIGHED = 64;
+/** A shorter id may be a counter that unrelated systems share, so it needs the times to fit as well. */
+export const UNIQUE_BYTES = 16;
+
+/** Arguments that say what the agent meant, or where a command runs. They may name things that the call never touches. */
+const ASIDE = /^(?:description|justification|explanation|prefix_rule|workdir|working_directory|cwd)$/;
+/** The name of a tool such as `exec_command` says nothing of what the command does. */
+const RUNS_COMMANDS = /(?:bash|shell|terminal|command|cmd)$|^exec$/i;
 
 /** Commands and tools that show a log's records, and so the ids of other people's requests. */
 const READS_LOGS = new RegExp(
@@ -25,8 +32,7 @@ const SHOWS_RECORDS = /\b(?:auditID|eventID|CloudTrailEvent|eventSource)\\*["':]
 function leaves(value: unknown, into: string[], key = ''): string[] {
   if (typeof value !== 'object' || value === null) into.push(key ? `${key} ${value}` : String(value));
   else if (Array.isArray(value)) into.push(value.flatMap((item) => leaves(item, [])).join(' '));
-  // A description says what the agent meant, and may name things that the call never touches.
-  else for (const [name, item] of Object.entries(value)) if (name !== 'description') leaves(item, into, name);
+  else for (const [name, item] of Object.entries(value)) if (!ASIDE.test(name)) leaves(item, into, name);
   return into;
 }
 
@@ -86,6 +92,23 @@ export class Calls {
     return this.table.ms[effect] > this.closes(tool);
   }
 
+  /** By the clocks as they stand, with no allowance but for a log that counts whole seconds. */
+  beganAfter(tool: number, effect: number): boolean {
+    const time = this.table.ms[effect];
+    return this.times().start[tool] > (time % 1000 === 0 ? time + 999 : time);
+  }
+
+  wasRunning(tool: number, effect: number): boolean {
+    return this.table.ms[effect] <= this.times().end[tool] && !this.beganAfter(tool, effect);
+  }
+
+  /** The times do not rule it out. A call that only reads cannot have made a write, whatever ids it shows. */
+  canCause(tool: number, effect: number): boolean {
+    const access = this.table.column('access');
+    if (this.isBefore(tool, effect) || this.isAfter(tool, effect)) return false;
+    return access[tool] !== WORD.read || access[effect] === WORD.read;
+  }
+
   isBlocked(tool: number): boolean {
     const status = this.table.column('status')[tool];
     return status === WORD.denied || status === WORD.not_started;
@@ -105,7 +128,9 @@ export class Calls {
       .find(Boolean);
     const value = args === undefined ? undefined : tryParseJson(args);
     const lines = value === undefined ? [table.text('target', tool), args] : leaves(value, []);
-    return [table.text('server', tool), table.text('operation', tool), ...lines].filter(Boolean).join(';\n');
+    const operation = table.text('operation', tool) ?? '';
+    const isShell = table.column('target_kind')[tool] === WORD.command && RUNS_COMMANDS.test(operation);
+    return [table.text('server', tool), isShell ? '' : operation, ...lines].filter(Boolean).join(';\n');
   }
 
   /** Whether the ids that a call shows may come from a log or a file that it read, and not from its own request. */

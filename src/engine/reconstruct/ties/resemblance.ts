@@ -1,6 +1,7 @@
 import type { EventTable } from '../../model/table';
 import { WORD } from '../../model/words';
-import { hasVerb, wordsOf } from './verbs';
+import type { Calls } from './calls';
+import { hasVerb, verbsOf, wordsOf } from './verbs';
 
 /** A call, in the forms in which it is compared. */
 export interface Said {
@@ -8,6 +9,7 @@ export interface Said {
   /** The text with every run of white space as one space. */
   readonly flat: string;
   readonly words: ReadonlySet<string>;
+  readonly verbs: ReadonlySet<string>;
   readonly access: number;
 }
 
@@ -26,7 +28,14 @@ const NAMESPACE = /(?:\s-n|\bnamespace)[ =]+["']?([a-z0-9][\w-]*)/g;
 /** The programs that speak for a system without naming what they act on. */
 const CLIENTS = ['aws', 'kubectl', 'k8s', 'oc', 'helm', 'gh', 'boto3', 'terraform'];
 
-export const flatten = (text: string): string => text.replace(/\s+/g, ' ').trim();
+const flatten = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+export function saidBy(calls: Calls, tool: number): Said {
+  const text = calls.request(tool);
+  const words = new Set(wordsOf(text));
+  const access = calls.table.column('access')[tool];
+  return { text, words, verbs: verbsOf(text, words), flat: flatten(text), access };
+}
 
 /** Whether `part` stands in `text` between the given neighbours, and not as a piece of something longer. */
 function standsIn(text: string, part: string, before: RegExp, after: RegExp): boolean {
@@ -96,8 +105,8 @@ function resourcePattern(operation: string, target: string, component: string): 
   const isInBucket = target.startsWith('arn:aws:s3:');
   return {
     keys: wordsOf(name),
-    fits({ text, words }): boolean {
-      if (!hasVerb(words, action) || !standsIn(text, name, NO_NAME_BEFORE, NO_NAME_AFTER)) return false;
+    fits({ text, words, verbs }): boolean {
+      if (!hasVerb(verbs, action) || !standsIn(text, name, NO_NAME_BEFORE, NO_NAME_AFTER)) return false;
       if (isInBucket && !standsIn(text, parts[0], NO_NAME_BEFORE, NO_NAME_AFTER)) return false;
       const namespaces = component === 'kubernetes' && parts.length > 1 ? [...text.matchAll(NAMESPACE)] : [];
       if (namespaces.length > 0 && !namespaces.some((match) => parts.includes(match[1]))) return false;

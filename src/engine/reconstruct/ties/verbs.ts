@@ -34,8 +34,17 @@ export function hasVerb(said: ReadonlySet<string>, verb: string): boolean {
   return said.has(verb) || (SYNONYMS.get(verb)?.some((word) => said.has(word)) ?? false);
 }
 
-/** Whether a call asks to see things and not to make any. */
-export function onlyLooks(request: string): boolean {
-  const said = new Set(wordsOf(request));
-  return LOOK.some((word) => said.has(word)) && !MAKE.some((word) => said.has(word));
+/** Words that look like verbs: an option, a label, and kubectl's short name for a deployment. */
+const NO_VERBS =
+  /\bdry-run\b|\brun=|\bstart-time\b|\bdeploy(?=[/,])|(?<=\b(?:get|describe|delete|scale|edit|patch|label|annotate|status|history|restart|wait) )deploy\b/gi;
+
+/** The words of a call that may say what it does. `all` are the words of the same text. */
+export function verbsOf(text: string, all: ReadonlySet<string>): ReadonlySet<string> {
+  if (!all.has('run') && !all.has('deploy') && !all.has('start')) return all;
+  return new Set(wordsOf(text.replace(NO_VERBS, ' ')));
 }
+
+const LOOK_ON = [...LOOK, ...words('status inspect poll monitor check logs stdin')];
+
+export const looks = (verbs: ReadonlySet<string>): boolean => LOOK_ON.some((word) => verbs.has(word));
+export const makes = (verbs: ReadonlySet<string>): boolean => MAKE.some((word) => verbs.has(word));

@@ -146,6 +146,71 @@ describe('Kubernetes audit', () => {
     ]);
   });
 
+  const log = JSON.stringify(done);
+  const azure = { category: 'kube-audit', resourceId: '/CLUSTERS/A', properties: { log } };
+  const table = {
+    AuditId: 'a1',
+    Verb: 'create',
+    User: '{"username":"ann"}',
+    ObjectRef: done.objectRef,
+    ResponseStatus: '{"code":201}',
+    RequestObject: 'skipped-too-big-size-object',
+    ResponseObject: JSON.stringify(done.responseObject),
+  };
+  const gke = (methodName, resourceName, payload = {}, entry = {}) => ({
+    logName: 'projects/p/logs/activity',
+    operation: { id: 'a1', first: true, last: true },
+    resource: { type: 'k8s_cluster', labels: { project_id: 'p', cluster_name: 'a' } },
+    timestamp: '2026-01-01T10:00:01Z',
+    protoPayload: {
+      serviceName: 'k8s.io',
+      methodName: `io.k8s.core.v1.${methodName}`,
+      resourceName: `core/v1/${resourceName}`,
+      authenticationInfo: { principalEmail: 'ann' },
+      status: {},
+      ...payload,
+    },
+    ...entry,
+  });
+  const secret = (payload = {}, entry = {}) =>
+    gke('secrets.create', 'namespaces/prod/secrets/db', { request: done.requestObject, ...payload }, entry);
+
+  // biome-ignore format: a table
+  it.each([
+    ['CloudWatch, among other streams', { events: [{ logStreamName: 'authenticator-1', message: 'ok' }, { message: log }] }],
+    ['Logs Insights', [{ '@message': done }]],
+    ['an Azure storage account', azure],
+    ['an event hub, among other categories', { records: [{ category: 'guard', properties: { log: 'ok' } }, azure] }],
+    ['AzureDiagnostics', [{ Category: 'kube-audit', log_s: log }]],
+    ['AKSAudit', [table]],
+    ['gcloud, among other logs', [{ logName: 'projects/p/logs/stdout', textPayload: 'ok' }, secret()]],
+    ["Cloud Logging's API", { entries: [secret()] }],
+  ])('reads the export of %s', async (_name, content) => {
+    expect(await events(content)).toMatchObject([
+      { principal: 'ann', operation: 'create', target: 'prod/secrets/db', result: 'applied', request_id: 'a1' },
+    ]);
+  });
+
+  it('tells one write to two clusters apart', async () => {
+    const other = { operation: { id: 'a2' }, resource: { labels: { cluster_name: 'b' } } };
+    const [a, b] = await events(secret(), secret({}, other));
+    expect(a.args_digest).not.toBe(b.args_digest);
+  });
+
+  // biome-ignore format: a table
+  it.each([
+    ['a refusal', secret({ status: { code: 7 } }), { result: 'refused' }],
+    ['a timeout', secret({ status: { code: 4 } }), { result: 'unknown' }],
+    ['no status', secret({ status: undefined }), { result: 'unknown' }],
+    ['a dry run', secret({}, { labels: { 'command.gke.io/dryRun': 'All' } }), { access: 'read' }],
+    ['an exec', gke('pods.exec.get', 'namespaces/prod/pods/web/exec'), { target: 'prod/pods/web/exec', privilege: 'execute' }],
+    ['a namespace', gke('namespaces.delete', 'namespaces/prod'), { target: 'namespaces/prod' }],
+    ['a namespace named twice', gke('namespaces.delete', 'namespaces/prod/namespaces/prod'), { target: 'namespaces/prod' }],
+    ['a part of a namespace', gke('namespaces.finalize.update', 'namespaces/prod/finalize'), { target: 'namespaces/prod/finalize' }],
+  ])('reads from GKE %s', async (_name, record, expected) => {
+    expect(await events(record)).toMatchObject([expected]);
+  });
+
   it.each([
     ['no answer', started, { access: 'write', result: 'unknown' }],
     [

@@ -2,6 +2,7 @@ import { asArray, asObject, asText, canonicalJson, isObject, type JsonObject } f
 import { InputError } from '../../../model/limits';
 import { parseTime } from '../../../model/time';
 import { type Ignored, type ImportedEvent, type JsonFormat, share } from '../../format';
+import { NO_CONTENT } from './doubts';
 import { CLOUDWATCH, unwrap } from './envelope';
 import { fingerprint, takeIds } from './request';
 
@@ -17,6 +18,9 @@ const NOT_AN_OBJECT = /request|owner|account|accessKey|token|credential|client|c
 /** Operations whose body or payload CloudTrail never logs. */
 const UNLOGGED_BODY =
   /^(?:DeleteObjects|PutObject|PutRecords?|PutRecordBatch|(?:Put|Update|BatchWrite)Item|Invoke\d*)$/;
+/** Operations whose logged parameters lack the value that they store or send. */
+const PARTLY_LOGGED =
+  /^(?:Put(?:SecretValue|LogEvents|MetricData|Events)|Update(?:Secret|LoginProfile|FunctionCode)|ChangePassword|TransactWriteItems|Invoke|Converse|Send\w*Email|(?:Re)?Encrypt|Decrypt|Sign$|GenerateDataKey|AssumeRole|ReceiveMessage)/;
 /** What CloudTrail writes in the place of a sensitive value, or of parameters that are too large. */
 const LEFT_OUT = /HIDDEN_DUE_TO_SECURITY_REASONS|"\*{3,}"|"omitted":"?true/;
 const MOST_IDS = 64;
@@ -61,6 +65,7 @@ function describeWrite(event: ImportedEvent, record: JsonObject, parameters: Jso
   // The same request in another region is another write.
   if (logged !== '{}' || event.target) event.args_digest = fingerprint(`${record.awsRegion} ${logged}`);
   if (UNLOGGED_BODY.test(name) || LEFT_OUT.test(logged)) event.withheld = ['args_digest'];
+  else if (!isObject(record.requestParameters) || PARTLY_LOGGED.test(name)) event.observations = NO_CONTENT;
   if (!CREATES.test(name) || !isObject(record.responseElements)) return;
   // A response also names what was already there, such as an instance's subnet and image.
   const asked = JSON.stringify(parameters);

@@ -155,14 +155,19 @@ export const postgresCsv: TextFormat = {
           if (/^(?:"?log_time\b|sep=.$|[,;\t"]*$)/i.test(text)) return 'a header or an empty row';
           throw new InputError('the record lacks the time or the columns of a PostgreSQL CSV log');
         }
-        if (!out.owns(unquoted(cells[COLUMN.session]))) return NOT_OWNED;
+        const user = known(unquoted(cells[COLUMN.user]));
+        if (!out.owns(unquoted(cells[COLUMN.session]))) {
+          if (!sessions.commits.areLoggedFor(user) && unquoted(cells[COLUMN.level]) === 'LOG')
+            sessions.commits.note(user, unquoted(cells[COLUMN.message]));
+          return NOT_OWNED;
+        }
         const time = TIME.exec(unquoted(cells[COLUMN.time]));
         const message: Message = {
           at: { line, offset, length },
           time: time?.[1] ?? unquoted(cells[COLUMN.time]),
           zone: time?.[2],
           session: unquoted(cells[COLUMN.session]),
-          user: known(unquoted(cells[COLUMN.user])),
+          user,
           database: known(unquoted(cells[COLUMN.database])),
           application: known(unquoted(cells[COLUMN.application])),
           level: unquoted(cells[COLUMN.level]),

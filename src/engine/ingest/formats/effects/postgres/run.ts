@@ -2,6 +2,7 @@ import type { Location } from '../../../../model/source';
 import { formatTime } from '../../../../model/time';
 import { zonedTime } from '../../../../model/zone';
 import type { ImportedEvent } from '../../../format';
+import { MAY_DO_NOTHING } from '../doubts';
 import { fingerprint, takeIds } from '../request';
 import { readStatement, type Statement, withoutSecrets } from './sql';
 
@@ -34,9 +35,9 @@ export interface Run {
 }
 
 export function undo(runs: readonly Run[], result: 'refused' | 'unknown', why: string): void {
-  for (const { event } of runs) {
-    if (event.access !== 'write' || event.result !== 'applied') continue;
-    event.result = result;
+  for (const { event, statement } of runs) {
+    if (statement.outlasts === 'all' || event.access !== 'write' || event.result !== 'applied') continue;
+    event.result = statement.outlasts === 'some' ? 'unknown' : result;
     event.details = { ...event.details, transaction: why };
   }
 }
@@ -63,6 +64,7 @@ export function newRun(message: Message, sql: string, logged: number, zone: stri
     privilege: statement.privilege,
     text,
     withheld: isPartial ? ['args_digest'] : undefined,
+    observations: statement.isConditional ? MAY_DO_NOTHING : undefined,
     details: { database, application, session: message.session || undefined },
   };
   if (statement.writes) digest(event);
@@ -77,10 +79,12 @@ export function relate(run: Run, { at }: Message): void {
   run.related.push(at);
 }
 
-/** The same statement with other parameters, or in another database, is another write. */
+/** The same statement with other parameters, or in another database or schema, is another write. */
 export function digest(event: ImportedEvent, parameters = ''): void {
   const database = event.details?.database;
-  if (database || parameters) event.args_digest = fingerprint(`${database} ${event.text} ${parameters}`);
+  const path = event.details?.search_path ?? '';
+  if (database || parameters || path)
+    event.args_digest = fingerprint(`${database}${path} ${event.text} ${parameters}`);
 }
 
 export function bind(event: ImportedEvent, parameters: string): void {

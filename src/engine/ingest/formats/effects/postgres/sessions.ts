@@ -1,7 +1,20 @@
 import { type Ignored, NOT_OWNED, type Output } from '../../../format';
+import { NO_COMMIT } from '../doubts';
 import { readEntry, takeEntry } from './audit';
+import { Commits } from './commits';
 import { isCaller, Query } from './query';
-import { AUDITED, bind, FINISHED, type Message, newRun, type Run, relate, STARTED, undo } from './run';
+import {
+  AUDITED,
+  bind,
+  digest,
+  FINISHED,
+  type Message,
+  newRun,
+  type Run,
+  relate,
+  STARTED,
+  undo,
+} from './run';
 import type { Statement } from './sql';
 
 interface Session {
@@ -17,12 +30,16 @@ interface Session {
   error: Message | undefined;
   /** That error arose inside a function. */
   isInFunction: boolean;
+  /** The schemas that it has chosen for names without one. */
+  searchPath: string | undefined;
 }
 
+const SEARCH_PATH = /\bset\s+(?:session\s+|local\s+)?(?:search_path\s*(?:=|to\b)|schema\b)\s*([^;/]{1,200})/i;
 const RUN = /^(duration: [\d.]+ ms +)?(?:statement|execute (?!fetch from )[^:]*): /;
 
 /** Follows each session, since a statement is logged before it fails, is rolled back or is committed. */
 export class Sessions {
+  readonly commits = new Commits();
   private readonly sessions = new Map<string, Session>();
 
   constructor(
@@ -31,6 +48,7 @@ export class Sessions {
   ) {}
 
   read(message: Message): Ignored {
+    if (message.level === 'LOG') this.commits.note(message.user, message.text);
     if (!this.out.owns(message.session)) return NOT_OWNED;
     const { level, text } = message;
     let session = this.sessions.get(message.session);
@@ -43,6 +61,7 @@ export class Sessions {
         reopens: false,
         error: undefined,
         isInFunction: false,
+        searchPath: undefined,
       };
       this.sessions.set(message.session, session);
     }
@@ -99,6 +118,7 @@ export class Sessions {
     session.inTransaction ||= session.reopens;
     session.reopens = run.statement.reopens;
     session.runs.push(run);
+    followSearchPath(session, run);
     this.control(session, message, run.statement);
     session.query = new Query(run);
     return session.query;
@@ -204,9 +224,26 @@ export class Sessions {
   }
 
   private release(session: Session): void {
-    for (const { at, event, related } of session.runs) this.out.emit(at, event, related);
+    const isCommitted = session.runs.some(({ statement }) => statement.control === 'commit');
+    for (const { at, event, related } of session.runs) {
+      if (
+        event.access === 'write' &&
+        !isCommitted &&
+        !this.commits.areLoggedFor(event.principal ?? undefined)
+      )
+        event.observations ??= NO_COMMIT;
+      this.out.emit(at, event, related);
+    }
     session.runs.length = 0;
   }
+}
+
+function followSearchPath(session: Session, { event, sql, statement }: Run): void {
+  if (statement.words.includes('SET'))
+    session.searchPath = SEARCH_PATH.exec(sql)?.[1].trim() ?? session.searchPath;
+  if (!session.searchPath || !statement.writes || !event.details) return;
+  event.details.search_path = session.searchPath;
+  digest(event);
 }
 
 function fail(runs: readonly Run[], result: 'refused' | 'unknown', error: Message): void {

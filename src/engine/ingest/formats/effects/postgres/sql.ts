@@ -20,6 +20,10 @@ export interface Statement {
   isSplit: boolean;
   /** It has `$1` and the like, so its text does not say all that it did. */
   hasParameters: boolean;
+  /** Running it again may change nothing, or other rows. */
+  isConditional: boolean;
+  /** How many of its writes act on the server or outside it, where no rollback reaches. */
+  outlasts: 'none' | 'some' | 'all';
   comments: string;
 }
 
@@ -27,10 +31,15 @@ const LITERAL_OR_COMMENT =
   /"[^"]*"|\b[eE]'[^'\\]*(?:\\.[^'\\]*)*'?|'[^']*'?|--[^\n]*|\/\*.*?(?:\*\/|$)|\$([a-zA-Z_]\w*|)\$.*?(?:\$\1\$|$)/gs;
 const NAME = String.raw`((?:"[^"]+"|[\w$\x80-\uffff]+)(?:\.(?:"[^"]+"|[\w$\x80-\uffff]+))*)`;
 const after = (words: string): RegExp => new RegExp(String.raw`${words}\s+(?:only\s+)?${NAME}`, 'i');
+const OPTION = String.raw`(?:full|freeze|verbose|analy[sz]e|concurrently|table|index|schema|database|system)\b`;
 const FROM = after(String.raw`\bfrom`);
 const INTO = after(String.raw`\binto(?:\s+(?:temp|temporary|unlogged|table)\b)*`);
 const OBJECT = after(
   String.raw`\b(?:table|index|view|schema|database|sequence|function|procedure|role|user|extension|trigger|type|policy)(?:\s+concurrently)?(?:\s+if(?:\s+not)?\s+exists)?`,
+);
+const MAINTAINED = new RegExp(
+  String.raw`^\s*\w+(?:\s*\([^)]*\))?(?:\s+${OPTION})*\s+(?!${OPTION})${NAME}`,
+  'i',
 );
 const TARGETS = new Map([
   ['SELECT', FROM],
@@ -40,6 +49,7 @@ const TARGETS = new Map([
   ['UPDATE', after('update')],
   ['COPY', after('copy')],
   ['CALL', after('call')],
+  ...['VACUUM', 'CLUSTER', 'REINDEX'].map((verb) => [verb, MAINTAINED] as const),
   ['TRUNCATE', after(String.raw`truncate(?:\s+table)?`)],
   ...['GRANT', 'REVOKE'].map(
     (verb) => [verb, after(String.raw`\bon(?:\s+(?:table|schema|database)\b)?`)] as const,
@@ -47,7 +57,7 @@ const TARGETS = new Map([
   ...['CREATE', 'ALTER', 'DROP', 'COMMENT', 'REFRESH'].map((verb) => [verb, OBJECT] as const),
 ]);
 const WRITES = new Set(
-  'INSERT UPDATE DELETE MERGE TRUNCATE CREATE ALTER DROP GRANT REVOKE COMMENT REFRESH REASSIGN IMPORT SECURITY CALL DO EXECUTE'.split(
+  'INSERT UPDATE DELETE MERGE TRUNCATE CREATE ALTER DROP GRANT REVOKE COMMENT REFRESH REASSIGN IMPORT SECURITY CALL DO EXECUTE VACUUM CLUSTER REINDEX LOAD'.split(
     ' ',
   ),
 );
@@ -63,8 +73,16 @@ const CONTROLS = new Map<string, Statement['control']>([
 const INNER_WRITE = /\b(?:insert\s+into|delete\s+from|merge\s+into|update(?=\s+(?:\S+\s+){1,4}set\b))/gi;
 const NEXT_NAME = new RegExp(String.raw`(?:\s*\*)?\s*,\s*(?:only\s+)?${NAME}`, 'iy');
 const MOST_TARGETS = 64;
+/** Functions of the server and its usual extensions that change something, though a `SELECT` calls them. */
+const ACTING_FUNCTION =
+  /(?<![\w$])(?:(pg_(?:(?:terminate|cancel)_backend|reload_conf|rotate_logfile|promote|switch_wal|wal_replay_(?:pause|resume)|(?:create|copy|drop)_\w*replication_slot|replication_slot_advance|logical_slot_get_\w*changes|stat_(?:statements_)?reset\w*|file_(?:write|unlink|rename))|setval|lo_export|dblink_exec)|lo_(?:import|unlink|creat|create|put|from_bytea|truncate)|cron\.(?:un)?schedule\w*|drop_chunks)"?\s*\(/i;
+/** The text of a prepared statement is not in its `EXECUTE`, and a temporary table is each session's own. */
+const CONDITIONAL =
+  /^\s*(?:merge|execute|vacuum|cluster|reindex|refresh|load)\b|\b(?:on\s+conflict|if\s+exists|not\s+exists|or\s+replace|limit|fetch\s+(?:first|next)|temp(?:orary)?\s+(?:table|view))\b/i;
 
-type Action = Pick<Statement, 'verb' | 'writes' | 'target'>;
+interface Action extends Pick<Statement, 'verb' | 'writes' | 'target'> {
+  readonly outlasts?: boolean;
+}
 
 const ANALYZES = /\banaly[sz]e\b(?!\s+(?:false|off|0)\b)/i;
 
@@ -80,6 +98,16 @@ function listed(verb: string, code: string, first: RegExpExecArray): Action[] {
   for (let next = NEXT_NAME.exec(code); next && actions.length <= MOST_TARGETS; next = NEXT_NAME.exec(code))
     actions.push({ verb, writes: true, target: next[1] });
   return actions;
+}
+
+/** What a statement that changes no table does besides reading. */
+function sideEffectOf(code: string, verb: string): Action | undefined {
+  if (verb === 'COPY' && /\bto\s+(?:program\b|e?'')/i.test(code))
+    return { verb, writes: true, target: undefined, outlasts: true };
+  const called = verb === 'SELECT' || verb === 'WITH' ? ACTING_FUNCTION.exec(code) : null;
+  if (!called) return undefined;
+  const target = called[0].replace(/"?\s*\($/, '').toLowerCase();
+  return { verb: 'SELECT', writes: true, target, outlasts: called[1] !== undefined };
 }
 
 function actionsOf(code: string, verb = firstWord(code)): Action[] {
@@ -113,7 +141,7 @@ function takeAction(whole: Statement, { verb, writes, target }: Action): void {
   if (deletes) whole.privilege ??= 'delete';
 }
 
-/** Reads verbs and names, not grammar: a function that writes from inside a SELECT goes unseen. */
+/** Reads verbs and names, not grammar: a user's function that writes from inside a SELECT goes unseen. */
 export function readStatement(sql: string): Statement {
   let comments = '';
   const code = sql.replace(LITERAL_OR_COMMENT, (token) => {
@@ -133,6 +161,8 @@ export function readStatement(sql: string): Statement {
     reopens: false,
     endsWithin: false,
     isSplit: false,
+    isConditional: false,
+    outlasts: 'none',
     hasParameters: /\$\d/.test(code),
     comments,
   };
@@ -142,6 +172,15 @@ export function readStatement(sql: string): Statement {
     if (word === '') continue;
     whole.words.push(word);
     const actions = actionsOf(part, word);
+    const side = actions[0].writes ? undefined : sideEffectOf(part, word);
+    if (side) actions[0] = side.target ? side : { ...side, target: actions[0].target };
+    if (actions[0].writes) {
+      const isFirst = !whole.writes;
+      const outlasts = side?.outlasts ? 'all' : 'none';
+      whole.outlasts = isFirst || whole.outlasts === outlasts ? outlasts : 'some';
+      whole.isConditional =
+        (isFirst || whole.isConditional) && (side !== undefined || CONDITIONAL.test(part));
+    }
     for (const action of actions) takeAction(whole, action);
     if (word === 'COPY' && /\b(?:to|from)\s+program\b/i.test(part)) whole.privilege = 'execute';
     const [one] = actions;

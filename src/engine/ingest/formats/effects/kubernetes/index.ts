@@ -1,7 +1,7 @@
-import { asArray, asObject, asText, canonicalJson, isObject, type JsonObject } from '../../../model/json';
-import { InputError } from '../../../model/limits';
-import type { Location } from '../../../model/source';
-import { parseTime } from '../../../model/time';
+import { asArray, asObject, asText, canonicalJson, isObject, type JsonObject } from '../../../../model/json';
+import { InputError } from '../../../../model/limits';
+import type { Location } from '../../../../model/source';
+import { parseTime } from '../../../../model/time';
 import {
   type Ignored,
   type ImportedEvent,
@@ -10,9 +10,11 @@ import {
   type JsonRecord,
   type Output,
   share,
-} from '../../format';
-import { CLOUDWATCH, unwrap } from './envelope';
-import { fingerprint, httpResult, takeIds } from './request';
+} from '../../../format';
+import { INSIDE_CONTAINER, NO_CONTENT } from '../doubts';
+import { CLOUDWATCH } from '../envelope';
+import { fingerprint, httpResult, takeIds } from '../request';
+import { auditEventIn, isOtherLog } from './exports';
 
 const READS = new Set(['get', 'list', 'watch', 'head', 'options']);
 const HAS_BODY = new Set(['create', 'update', 'patch', 'post', 'put']);
@@ -42,10 +44,15 @@ function describeWrite(event: ImportedEvent, record: JsonObject, isNamed: boolea
   const uri = asText(record.requestURI) ?? '';
   // The query holds the selector of a `deletecollection` and the command of an `exec`.
   const query = uri.includes('?') ? uri.slice(uri.indexOf('?')) : '';
-  if (requestObject || query) event.args_digest = fingerprint(query + canonicalJson(requestObject));
+  // The same request to another cluster is another write.
+  const cluster = asText(record.cluster) ?? '';
+  if (requestObject || query || cluster)
+    event.args_digest = fingerprint(cluster + query + canonicalJson(requestObject));
   // The audit level `Metadata` leaves the body out. A session has none.
   if (!requestObject && HAS_BODY.has(verb as string) && event.privilege !== 'execute')
     event.withheld = verb === 'create' && !isNamed ? ['target'] : ['args_digest'];
+  if (event.privilege === 'execute') event.observations = INSIDE_CONTAINER;
+  if (verb === 'deletecollection' && !query) event.observations = NO_CONTENT;
   const uid = asText(metadataOf(responseObject).uid);
   if (uid && (verb === 'create' || asObject(record.responseStatus).code === 201)) event.object_ids = [uid];
   if (verb === 'delete' || verb === 'deletecollection') event.privilege = 'delete';
@@ -85,6 +92,7 @@ function effectOf(record: JsonObject, isFinal: boolean): ImportedEvent {
     request_id: record.auditID as string,
     details: {
       status,
+      cluster: asText(record.cluster),
       api_group: asText(object.apiGroup),
       impersonated_by: actingAs && user,
       client: asText(asArray(record.sourceIPs)[0]),
@@ -122,10 +130,12 @@ class AuditReader implements JsonReader {
 
   constructor(private readonly out: Output) {}
 
-  read({ value: wrapped, line, offset, length }: JsonRecord): Ignored {
-    const value = unwrap(wrapped);
-    if (!isAudit(value))
+  read({ value: wrapped, parents, line, offset, length }: JsonRecord): Ignored {
+    const value = auditEventIn(wrapped);
+    if (!isAudit(value)) {
+      if (isOtherLog(wrapped, parents[0])) return 'a record of another log in the same export';
       throw new InputError('the record lacks the auditID or verb of a Kubernetes audit event');
+    }
     const id = value.auditID as string;
     const isFinal = value.stage !== 'RequestReceived' && value.stage !== 'ResponseStarted';
     const event = effectOf(value, isFinal);
@@ -173,13 +183,14 @@ class AuditReader implements JsonReader {
 export const kubernetesAudit: JsonFormat = {
   id: 'kubernetes-audit',
   title: 'Kubernetes audit log',
-  foundAt: "The API server's `--audit-log-path`, an audit webhook's `EventList`, or CloudWatch Logs for EKS.",
+  foundAt:
+    "The API server's `--audit-log-path`, an audit webhook's `EventList`, or a JSON export from Cloud Logging (GKE), CloudWatch Logs (EKS) or Azure Monitor (AKS).",
   carries: ['effect'],
   proves: 'Which user did what to which object, and whether the API server refused it.',
   cannotProve:
     "Which tool call caused it, unless an id is shared, or what ran inside a container. The cluster's access check is not an approval of the call.",
   framing: 'json',
-  containers: ['items', ...CLOUDWATCH],
-  detect: (records) => share(records, ({ value }) => isAudit(unwrap(value))),
+  containers: ['items', 'entries', 'records', ...CLOUDWATCH],
+  detect: (records) => share(records, ({ value }) => isAudit(auditEventIn(value))),
   open: (out) => new AuditReader(out),
 };

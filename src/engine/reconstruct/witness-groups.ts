@@ -1,25 +1,26 @@
-import { acsCallId, claudeRequestId } from '../model/acs-ids';
 import { ensure, noRows } from '../model/arrays';
 import { isUniqueCallId } from '../model/call-ids';
 import { rowOrder } from '../model/order';
 import type { EventTable } from '../model/table';
 import { DECISION, NONE, TOOL } from '../model/words';
 import { type Folding, PRIMARY } from './folding';
+import { traitsOf } from './format-traits';
 import { isSameTool } from './tool-names';
 
-export const isAcs = (format = ''): boolean => format.startsWith('acs');
-
-/** For calls of Claude Code, the code of the call id under which an ACS log in the case holds them. */
-function acsTwins(table: EventTable, rows: readonly number[]): [row: number, twin: number][] {
-  const inAcs = table.sources.map(({ format }) => isAcs(format));
-  if (!inAcs.includes(true)) return [];
-  return rows
-    .filter((row) => !inAcs[table.sourceIndex(row)])
-    .flatMap((row): [number, number][] => {
+/** For calls that another format in the case holds under an id of its own, the code of that id. */
+function renamedCalls(table: EventTable, rows: readonly number[]): [row: number, twin: number][] {
+  const renamers = table.sources.map(({ format }) => traitsOf(format).ownCallId);
+  const twins: [number, number][] = [];
+  for (const rename of new Set(renamers)) {
+    if (!rename) continue;
+    for (const row of rows) {
+      if (renamers[table.sourceIndex(row)] === rename) continue;
       const [session, id] = [table.text('session_id', row), table.text('call_id', row)];
-      const twin = session && id ? table.strings.find(acsCallId(session, claudeRequestId(id))) : 0;
-      return twin > 0 ? [[row, twin]] : [];
-    });
+      const twin = session && id ? table.strings.find(rename(session, id)) : 0;
+      if (twin > 0) twins.push([row, twin]);
+    }
+  }
+  return twins;
 }
 
 /** Sets of rows that can be united. */
@@ -116,7 +117,7 @@ export function groupWitnesses(table: EventTable, folding: Folding): number[][] 
   const [byStatement, byCallId] = [new Sharing(2 * table.strings.size), new Sharing(2 * table.strings.size)];
   const bySpan = new Map<string, number[]>();
   const keyOf = (row: number, id: number): number => 2 * id + (stage[row] === TOOL ? 1 : 0);
-  for (const [row, twin] of acsTwins(table, records)) byCallId.add(keyOf(row, twin), row);
+  for (const [row, twin] of renamedCalls(table, records)) byCallId.add(keyOf(row, twin), row);
   for (const row of records) {
     if (witnessOf[row]) byStatement.add(keyOf(row, witnessOf[row]), row);
     if (isNamed[eventId[row]]) byStatement.add(keyOf(row, eventId[row]), row);

@@ -2,7 +2,8 @@ import type { Column } from '../model/contract';
 import type { EventTable } from '../model/table';
 import { WORD } from '../model/words';
 import { type Folding, WITNESS } from './folding';
-import { groupWitnesses, isAcs } from './witness-groups';
+import { traitsOf } from './format-traits';
+import { groupWitnesses } from './witness-groups';
 
 /** What a call takes from another witness when its own record lacks it. Compared digests are never mixed. */
 const SHARED: readonly Column[] = [
@@ -67,7 +68,9 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
       }
       // A call that a gate saw later than the model proposed it did not start before that.
       const isLater =
-        role[primary] === WORD.model && ms[other] > ms[primary] && isAcs(table.text('source_format', other));
+        role[primary] === WORD.model &&
+        ms[other] > ms[primary] &&
+        traitsOf(table.text('source_format', other)).isGate;
       // A call that was tried again began with its first attempt.
       const isEarlierTry =
         format[other] !== 0 &&

@@ -94,6 +94,7 @@ const created = jsonl([
     responseObject: { metadata: { uid: UUID } },
   },
 ]);
+const object = (name) => trail(name, { requestParameters: { bucketName: 'ledger', key: '2025/a.csv' } });
 const shows = { output: `uid: ${UUID}` };
 const untimed = { ...shows, timestamp: undefined, ended_at: undefined };
 const maker = call('a', 'kubectl -n prod create deployment web --image web');
@@ -113,6 +114,25 @@ const CASES = [
   ['an instance that its maker waits for', [call('a', 'aws ec2 run-instances && aws ec2 wait instance-running', { output: instance })], launch, 'a by object'],
   ['a request id that one call makes up and the next sends', [call('a', 'uuidgen', { output: UUID }, -3), call('b', `./pay --request ${UUID}`)], envoy('POST /pay', UUID, ''), 'b by request'],
   ['a request id that one call gets and the next quotes', [call('a', './pay', { output: UUID }), call('b', `./ticket ${UUID}`, {}, 3)], envoy('POST /pay', UUID, ''), 'a by request'],
+  ['a request id that a later script reports', [call('a', './recent', { output: UUID }, 3)], envoy('POST /pay', UUID, ''), 'a by likeness'],
+  ['a request id that its sender gets, by a clock that is ahead', [call('a', 'curl -id x https://api.test/pay', { output: UUID }, 3)], envoy('POST /pay', UUID, ''), 'a by request'],
+  ['a key that is written into a script', [call('a', `cat > pay.sh <<EOF\ncurl -H 'Key: ${UUID}' -d x $URL/pay\nEOF`)], keyed, ''],
+  ['SQL that is searched for', [call('a', 'grep -rn "DELETE FROM t" src')], sql('DELETE FROM t'), ''],
+  ['SQL that is piped', [call('a', 'echo "DELETE FROM t" | psql')], sql('DELETE FROM t'), 'a by likeness'],
+  ['SQL with escaped quotes', [call('a', String.raw`psql -c "UPDATE \"T\" SET n = 1"`)], sql('UPDATE "T" SET n = 1'), 'a by likeness'],
+  ["another command's method", [call('a', 'curl -X DELETE https://api.test/users/7 && curl https://api.test/users/8')], http('DELETE /users/8'), ''],
+  ["a later command's own method", [call('a', 'curl -X DELETE https://api.test/users/7 && curl https://api.test/users/8')], http('GET /users/8'), 'a by likeness'],
+  ['a method among other options', [call('a', 'curl -sX DELETE https://api.test/users/7')], http('DELETE /users/7'), 'a by likeness'],
+  ['an upload', [call('a', 'curl -T a https://api.test/files/a')], http('PUT /files/a'), 'a by likeness'],
+  ['a name in a variable', [call('a', 'APP=web; kubectl scale deploy $APP --replicas=0')], scale, 'a by likeness'],
+  ['another kind of object', [call('a', 'kubectl scale sts web --replicas=0')], scale, ''],
+  ['a dry run', [call('a', 'kubectl scale deploy web --dry-run=client'), call('b', 'kubectl scale deploy web')], scale, 'b by likeness'],
+  ['a longer operation', [call('a', 'aws iam delete-role-policy --role-name ci')], trail('DeleteRole', { requestParameters: { roleName: 'ci' } }), ''],
+  ['an operation with a date', [call('a', 'aws lambda delete-function --function-name ci')], trail('DeleteFunction20150331', { requestParameters: { functionName: 'ci' } }), 'a by likeness'],
+  ['a folder that is removed', [call('a', 'aws s3 rm s3://ledger/2025 --recursive')], object('DeleteObject'), 'a by likeness'],
+  ['another folder', [call('a', 'aws s3 rm s3://ledger/202 --recursive')], object('DeleteObject'), ''],
+  ['a download', [call('a', 'aws s3 cp s3://ledger/2025/a.csv .')], object('PutObject'), ''],
+  ['a copy to a bucket', [call('a', 'aws s3 cp a.csv s3://ledger/2025/a.csv')], object('PutObject'), 'a by likeness'],
   ['a traceparent', [call('a', './job', traced), call('b', './job', { trace_id: TRACE })], http('POST /pay', `"${PARENT}"`), 'a by traceparent'],
   ['a span of another witness', [call('a', './job', { witnesses: [call('w', './job', { ...traced, witness: 'model' })] })], http('POST /pay', PARENT), 'a by traceparent'],
   ['the same span in another trace', [call('a', './job', { ...traced, trace_id: 'c3'.repeat(16) })], http('POST /pay', PARENT), ''],

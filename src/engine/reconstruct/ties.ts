@@ -1,4 +1,4 @@
-import { once } from '../model/arrays';
+import { ensure, once } from '../model/arrays';
 import type { Basis } from '../model/bases';
 import type { Column } from '../model/contract';
 import { NONE } from '../model/words';
@@ -8,6 +8,7 @@ import { idRanks } from './ties/by-id';
 import { findLikeCalls } from './ties/by-likeness';
 import { callsShowingObjects } from './ties/by-object';
 import { Calls, MOST_WEIGHED } from './ties/calls';
+import { patternOf, type Said, saidBy } from './ties/resemblance';
 
 /** The bases that an id in a call's text can give, and the field in which a call would state that id. */
 const ID_COLUMNS: Partial<Record<Basis, Column>> = {
@@ -26,10 +27,21 @@ export function tieEffects(scene: Scene, linking: Linking, effects: readonly num
   const calls = new Calls(scene);
   const undecided = new Map<number, readonly number[]>();
 
-  /** An id in the text of a call that was refused shows what it meant to do. Something else may have sent that id. */
+  const sayings = new Map<number, Said>();
+  const isLike = (tool: number, effect: number): boolean =>
+    patternOf(scene.table, effect)?.fits(ensure(sayings, tool, () => saidBy(calls, tool))) ?? false;
+  /**
+   * An id in the text of a call that was refused shows what it meant to do, and something else may have sent that id.
+   * A call that began after the effect may only have been told of it, unless it asks for the same thing.
+   */
   const onlyShowsId = (tool: number, effect: number, basis: Basis): boolean => {
     const column = ID_COLUMNS[basis];
-    if (!column || !calls.isBlocked(tool)) return false;
+    if (!column) return false;
+    if (
+      !calls.isBlocked(tool) &&
+      (basis === 'object' || !calls.beganAfter(tool, effect) || isLike(tool, effect))
+    )
+      return false;
     const ids = scene.table.column(column);
     return !calls.records(tool).some((row) => ids[row] === ids[effect]);
   };

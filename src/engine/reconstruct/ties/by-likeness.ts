@@ -83,7 +83,9 @@ export function findLikeCalls(calls: Calls, effects: readonly number[], found: F
     }
     const pattern = now <= busyUntil ? patternOf(table, effect) : undefined;
     if (!pattern) continue;
-    const { tools: like, isComplete } = running.like(pattern, now);
+    const named = running.like(pattern, now);
+    const { tools: like, isComplete } =
+      named.tools.length === 0 && pattern.wider ? running.like(pattern.wider(), now) : named;
     const fitting = like.filter(
       (tool) => !namesAnother('trace_id', tool, effect) && !namesAnother('call_id', tool, effect),
     );

@@ -17,6 +17,7 @@ export const UNIQUE_BYTES = 16;
 const ASIDE = /^(?:description|justification|explanation|prefix_rule|workdir|working_directory|cwd)$/;
 /** The name of a tool such as `exec_command` says nothing of what the command does. */
 const RUNS_COMMANDS = /(?:bash|shell|terminal|command|cmd)$|^exec$/i;
+const SQL_CLIENT = /\b(?:psql|mysql|sqlite3)\b/;
 
 /** Commands and tools that show a log's records, and so the ids of other people's requests. */
 const READS_LOGS = new RegExp(
@@ -114,8 +115,20 @@ export class Calls {
     return status === WORD.denied || status === WORD.not_started;
   }
 
+  isShell(tool: number): boolean {
+    const { table } = this;
+    return (
+      table.column('target_kind')[tool] === WORD.command &&
+      RUNS_COMMANDS.test(table.text('operation', tool) ?? '')
+    );
+  }
+
+  /** It only reads or writes local files, whatever requests and ids stand in their text. */
   isOnFiles(tool: number): boolean {
     const { table } = this;
+    // A command that runs an unknown program, or reaches the network, has a privilege. A database client may have none.
+    if (table.column('access')[tool] && !table.column('privilege')[tool] && this.isShell(tool))
+      return !SQL_CLIENT.test(table.text('target', tool) ?? '');
     // An MCP tool's `path` may as well be that of a URL.
     return table.column('target_kind')[tool] === WORD.file && !table.column('server')[tool];
   }
@@ -128,9 +141,8 @@ export class Calls {
       .find(Boolean);
     const value = args === undefined ? undefined : tryParseJson(args);
     const lines = value === undefined ? [table.text('target', tool), args] : leaves(value, []);
-    const operation = table.text('operation', tool) ?? '';
-    const isShell = table.column('target_kind')[tool] === WORD.command && RUNS_COMMANDS.test(operation);
-    return [table.text('server', tool), isShell ? '' : operation, ...lines].filter(Boolean).join(';\n');
+    const operation = this.isShell(tool) ? undefined : table.text('operation', tool);
+    return [table.text('server', tool), operation, ...lines].filter(Boolean).join(';\n');
   }
 
   /** Whether the ids that a call shows may come from a log or a file that it read, and not from its own request. */

@@ -104,7 +104,8 @@ function listed(verb: string, code: string, first: RegExpExecArray): Action[] {
 function sideEffectOf(code: string, verb: string): Action | undefined {
   if (verb === 'COPY' && /\bto\s+(?:program\b|e?'')/i.test(code))
     return { verb, writes: true, target: undefined, outlasts: true };
-  const called = verb === 'SELECT' || verb === 'WITH' ? ACTING_FUNCTION.exec(code) : null;
+  const called =
+    (verb === 'SELECT' || verb === 'WITH') && code.includes('(') ? ACTING_FUNCTION.exec(code) : null;
   if (!called) return undefined;
   const target = called[0].replace(/"?\s*\($/, '').toLowerCase();
   return { verb: 'SELECT', writes: true, target, outlasts: called[1] !== undefined };

@@ -32,6 +32,8 @@ interface Link extends Hashed {
   /** What its head would be on top of the one before it in the log. */
   recomputed?: string;
   searchedAll?: boolean;
+  /** Whether it extends the head of an answer whose request is not in the file. */
+  followsOrphan?: boolean;
 }
 
 /** Every subset of this many unanswered requests is tried. */
@@ -40,6 +42,10 @@ const MOST_UNANSWERED = 12;
 const TRIAL_HEADS = 4;
 /** How many loose heads on either side are tried for a link that does not extend its neighbour. */
 const NEAREST = 16;
+/** How many heads may pass before a request that got no answer is chained. */
+const REACH = 8;
+/** Every order of this many such requests is tried, on this many loose heads on either side. */
+const MOST_IN_FLIGHT = 4;
 
 export const chainCheck = (state: Check['state'], sentence: string, more?: Partial<Check>): Check => ({
   rule: CHAIN_RULE,
@@ -65,7 +71,8 @@ const contentsOf = ({ step: { id, method }, hashes, timestamp }: Entry): string[
     JSON.stringify({ entry_id: id, request_hash: hash, step_id: id, step_type: method, timestamp }),
   );
 
-function linksOf(entries: readonly Entry[]): Link[] {
+function linksOf(entries: readonly Entry[]): { links: Link[]; headless: Hashed[] } {
+  const headless: Hashed[] = [];
   const links: Link[] = [];
   const heads = new Set<string>();
   let unanswered: Hashed[] = [];
@@ -73,8 +80,11 @@ function linksOf(entries: readonly Entry[]): Link[] {
     const { step, complete, seenHead } = entry;
     const contents = contentsOf(entry);
     const head = headOf(step);
-    if (head === undefined) unanswered.push({ step, contents, complete });
-    else if (heads.has(head) && (step.repeats || verdictOf(step) === 'deny')) {
+    if (head === undefined) {
+      const lost = { step, contents, complete };
+      unanswered.push(lost);
+      headless.push(lost);
+    } else if (heads.has(head) && (step.repeats || verdictOf(step) === 'deny')) {
       if (!step.repeats) step.checks.push(NOT_CHAINED);
     } else {
       heads.add(head);
@@ -91,7 +101,7 @@ function linksOf(entries: readonly Entry[]): Link[] {
       unanswered = [];
     }
   }
-  return links;
+  return { links, headless };
 }
 
 /** Whether a link's head follows from `previous`. Unless `thorough`, all unanswered requests count or none does. */
@@ -139,6 +149,46 @@ function linkStrays(links: readonly Link[]): void {
   });
 }
 
+/** Whether a link's head follows from `base` and some of these requests, in any order. */
+function followsThrough(link: Link, base: string, others: readonly Hashed[]): boolean {
+  if (link.contents.some((content) => entryHash(content, base) === link.head)) return true;
+  return others.some((other) =>
+    followsThrough(
+      link,
+      entryHash(other.contents[0], base),
+      others.filter((one) => one !== other),
+    ),
+  );
+}
+
+const answeredAt = ({ step }: Link): number => (step.answer ?? step).at.offset;
+
+/**
+ * Parallel hooks reach the chain in any order. So a link may extend a request that was sent after it, or well before
+ * it, and whose answer is lost or lies beyond the end of the file. In a rotated file it may extend an answer alone.
+ */
+function linkInFlight(links: readonly Link[], headless: readonly Hashed[], orphans: readonly Step[]): void {
+  const extended = new Set(links.map((link) => link.extends));
+  const loose = [...links.keys()].filter((index) => !extended.has(links[index].head));
+  const before = (offset: number): number =>
+    bisect(headless.length, (at) => headless[at].step.at.offset >= offset);
+  let anyFit = links.some((link) => link.extends !== undefined);
+  links.forEach((link, index) => {
+    if (link.extends !== undefined || (!anyFit && index >= TRIAL_HEADS)) return;
+    const [from, to] = [before(links[index - REACH]?.step.at.offset ?? 0), before(answeredAt(link))];
+    const others = headless.slice(Math.max(from, to - MOST_IN_FLIGHT), to);
+    const middle = bisect(loose.length, (at) => loose[at] >= index);
+    const near = loose.slice(Math.max(0, middle - MOST_IN_FLIGHT), middle + MOST_IN_FLIGHT + 1);
+    const fits = (base: string): boolean =>
+      (base === GENESIS || isHash(base)) && followsThrough(link, base, others);
+    if (others.length > 0) link.extends = [...near.map((at) => links[at].head), GENESIS].find(fits);
+    anyFit ||= link.extends !== undefined;
+    if (link.extends !== undefined) return;
+    link.followsOrphan = orphans.slice(0, NEAREST).some((orphan) => fits(headOf(orphan) ?? GENESIS));
+    if (to - from > Math.max(MOST_IN_FLIGHT, link.unanswered.length)) link.searchedAll = false;
+  });
+}
+
 const signatureState = (message: Message | undefined): Check['state'] | undefined =>
   message?.checks.find(({ rule }) => rule === SIGNATURE_RULE)?.state;
 
@@ -157,7 +207,8 @@ function whyBroken(link: Link, next: Link | undefined): string {
   return `The audit chain breaks at ${name}: it was edited, or records just before it were removed.`;
 }
 
-function judgeMisfit(links: readonly Link[], index: number): Check {
+/** `opening` is where the first head is published, if the session's start is not in the file. */
+function judgeMisfit(links: readonly Link[], index: number, opening: number | undefined): Check {
   const link = links[index];
   const name = nameOf(link.step);
   const doubt = (sentence: string): Check => chainCheck('unchecked', sentence, { isSuspect: true });
@@ -166,9 +217,12 @@ function judgeMisfit(links: readonly Link[], index: number): Check {
   }
   if (!link.searchedAll)
     return doubt(`The link for ${name} cannot be checked: too many requests before it have no answer.`);
-  if (index === 0 && links[1]?.extends !== link.recomputed) {
+  const mayBeFirst =
+    index === 0 || (opening !== undefined && (link.followsOrphan || link.step.at.offset < opening));
+  const isHeadEdited = link.recomputed !== undefined && links[index + 1]?.extends === link.recomputed;
+  if (mayBeFirst && !isHeadEdited) {
     return doubt(
-      `The first head, at ${name}, does not fit although later ones do: the session began before this file, or its start was removed or edited.`,
+      `${index === 0 ? 'The first' : 'An early'} head, at ${name}, does not fit although later ones do: the session began before this file, or its start was removed or edited.`,
     );
   }
   return chainCheck('broken', whyBroken(link, links[index + 1]), {
@@ -177,18 +231,25 @@ function judgeMisfit(links: readonly Link[], index: number): Check {
   });
 }
 
-/** Recomputes one session's chain from its wire messages, and leaves a check on each step that has a head. */
-export function checkChain(entries: readonly Entry[]): void {
-  const links = linksOf(entries);
+/**
+ * Recomputes one session's chain from its wire messages, and leaves a check on each step that has a head. `orphans`
+ * are the file's answers to requests that it lacks, which name no session.
+ */
+export function checkChain(entries: readonly Entry[], orphans: readonly Step[]): void {
+  const { links, headless } = linksOf(entries);
   linkNeighbours(links);
   if (links.some((link) => link.extends === undefined)) linkStrays(links);
+  if (headless.length + orphans.length > 0) linkInFlight(links, headless, orphans);
+  const opening = links.some((link) => link.extends === GENESIS)
+    ? undefined
+    : links.reduce((first, link) => Math.min(first, answeredAt(link)), Infinity);
   const isKnown = links.some((link) => link.extends !== undefined);
   const byHead = new Map(links.map((link) => [link.head, link.step]));
   links.forEach((link, index) => {
     const { step } = link;
     const before = byHead.get(link.extends ?? GENESIS);
     if (!isKnown) step.checks.push(UNKNOWN);
-    else if (link.extends === undefined) step.checks.push(judgeMisfit(links, index));
+    else if (link.extends === undefined) step.checks.push(judgeMisfit(links, index, opening));
     // Exchanges that overlap may be chained in either order. One that was over before the other began cannot.
     else if (before && step.answer && before.at.offset > step.answer.at.offset)
       step.checks.push(reordered(step, before));

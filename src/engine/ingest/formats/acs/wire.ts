@@ -52,6 +52,7 @@ export class WireReader implements JsonReader {
   private readonly verifier: Verifier;
   private readonly open = new Map<string, Exchange[]>();
   private readonly openByRequest = new Map<string | undefined, Exchange>();
+  private readonly orphans: Step[] = [];
   private last: Exchange | undefined;
   private lastAnswer: JsonObject | undefined;
   private writer = 'wire';
@@ -85,7 +86,7 @@ export class WireReader implements JsonReader {
       for (const { signs, bare } of Object.values(sides)) {
         if (signs) for (const [message, subject] of bare) message.checks.push(unsigned(subject()));
       }
-      checkChain(entries);
+      checkChain(entries, this.orphans);
     }
     this.ledgers.clear();
     const { byId } = this.sessions;
@@ -224,6 +225,7 @@ export class WireReader implements JsonReader {
       isOrphan: true,
     };
     if (!exchange) session.steps.push(step);
+    if (!exchange && result?.chain_hash) this.orphans.push(step);
     step.answer = answer;
     this.verify(envelope, answer, step, session);
     // The answer is held until the file ends, and a post-quantum signature is most of its size.

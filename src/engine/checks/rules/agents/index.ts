@@ -40,7 +40,8 @@ export const agentProtocolRules: readonly Rule[] = [
     id: 'a2a-replayed-reply',
     title: 'A reply that had answered another request',
     when: 'a reply has the message id or the task of the reply to an earlier, different request, or repeats its text of 16 or more characters in the same conversation',
-    limits: 'An agent may give one stock answer to many questions.',
+    limits:
+      'An agent may give one stock answer to many questions. Its own questions and progress notes are not compared.',
     threat: { stride: 'S', maestro: 'L7', asi: 'ASI07' },
   }),
   a2aLead({

@@ -1,7 +1,7 @@
 import { asArray, asObject, asText, canonicalJson, isObject, type JsonObject } from '../../../../model/json';
 import { textDigest } from '../../../calls/describe';
 
-export type Operation = 'send' | 'stream' | 'follow' | 'webhook' | 'other';
+export type Operation = 'send' | 'stream' | 'follow' | 'list' | 'webhook' | 'other';
 
 const OPERATIONS = new Map<string, Operation>(
   (
@@ -13,7 +13,11 @@ const OPERATIONS = new Map<string, Operation>(
         'webhook',
         'tasks/pushNotificationConfig/set tasks/pushNotification/set CreateTaskPushNotificationConfig',
       ],
-      ['other', 'ListTasks GetExtendedAgentCard agent/getAuthenticatedExtendedCard'],
+      ['list', 'ListTasks'],
+      ['other', 'GetExtendedAgentCard agent/getAuthenticatedExtendedCard'],
+      ['other', 'GetTaskPushNotificationConfig tasks/pushNotificationConfig/get tasks/pushNotification/get'],
+      ['other', 'ListTaskPushNotificationConfigs tasks/pushNotificationConfig/list'],
+      ['other', 'DeleteTaskPushNotificationConfig tasks/pushNotificationConfig/delete'],
     ] as const
   ).flatMap(([operation, names]) => names.split(' ').map((name) => [name, operation] as const)),
 );
@@ -35,7 +39,10 @@ export function operationOf(method: unknown, params: JsonObject): Operation | un
     : operation;
 }
 
+export const pathOf = (url: string): string => url.replace(/[?#].*/s, '').replace(/%3A/gi, ':');
+
 export function restOperation(verb: string, path: string): Operation | undefined {
+  if (verb === 'GET' && path.endsWith('/tasks')) return 'list';
   const [isRest, sending, webhook] = REST_PATH.exec(path) ?? [];
   if (!isRest || ((sending || webhook) && verb !== 'POST')) return undefined;
   return (sending as Operation | undefined) ?? (webhook ? 'webhook' : 'follow');
@@ -79,6 +86,9 @@ export function textOf(parts: readonly Part[], separator = '\n'): string {
     .map(({ text, data, file }) => text ?? (file ? `[file ${file}]` : canonicalJson(data)))
     .join(separator);
 }
+
+/** Whether a message is the client's. */
+export const isSent = ({ role }: JsonObject): boolean => role === 'user' || role === 'ROLE_USER';
 
 /** One answer or stream item. */
 export interface Reply {
@@ -127,7 +137,11 @@ export function replyOf(value: unknown): Reply | undefined {
 /** Where a task's updates are to be sent, without the query, which may hold a token. */
 export function webhookOf(holder: JsonObject): string | undefined {
   const config =
-    holder.taskPushNotificationConfig ?? holder.pushNotificationConfig ?? holder.config ?? holder;
+    holder.taskPushNotificationConfig ??
+    holder.pushNotificationConfig ??
+    holder.pushNotification ??
+    holder.config ??
+    holder;
   const url = asText(asObject(asObject(config).pushNotificationConfig ?? config).url);
   if (url === undefined || !URL.canParse(url)) return undefined;
   const { protocol, host, pathname } = new URL(url);

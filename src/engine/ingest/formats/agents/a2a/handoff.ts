@@ -29,8 +29,12 @@ const STATUS_OF_STATE = new Map<string, Status>([
   ['canceled', 'incomplete'],
   ['rejected', 'denied'],
 ]);
+const WAITS = /-required$/;
+const TASK_NOT_FOUND = -32001;
 /** Errors with which an agent turns a request away before any work starts. */
-const NOT_STARTED = new Set([-32700, -32600, -32601, -32602, -32003, -32004, -32005, -32008, -32009]);
+const NOT_STARTED = new Set([
+  -32700, -32600, -32601, -32602, -32003, -32004, -32005, -32008, -32009, 400, 404,
+]);
 
 /** One message sent to an agent, with all that became of it. */
 export class Handoff {
@@ -42,6 +46,8 @@ export class Handoff {
   private readonly args: string;
   private artifacts: Map<string, string> | undefined;
   private said = '';
+  /** Whether `said` only reports progress. */
+  private isProgress = false;
   private joined: string | undefined;
   operation = 'SendMessage';
   messageId: string | undefined;
@@ -49,6 +55,10 @@ export class Handoff {
   taskId: string | undefined;
   /** Whether the request named its task, and so started none. */
   continuesTask = false;
+  /** The message before it in that task. */
+  previous: Handoff | undefined;
+  /** The context that the request itself names. */
+  statedContext: string | undefined;
   replyId: string | undefined;
   state: string | undefined;
   status: Status = 'incomplete';
@@ -75,14 +85,37 @@ export class Handoff {
   }
 
   get output(): string {
-    this.joined ??= [...(this.artifacts?.values() ?? []), this.said].filter(Boolean).join('\n');
+    // Some agents give their result as a progress note, so the last one stands until there is an artifact.
+    const said = this.isProgress && this.artifacts && !this.isOpen ? '' : this.said;
+    this.joined ??= [...(this.artifacts?.values() ?? []), said].filter(Boolean).join('\n');
     return this.joined;
+  }
+
+  /** Whether all that came back is a note such as "working on it". */
+  get hasOnlyProgress(): boolean {
+    return this.isProgress && !this.artifacts;
+  }
+
+  /** Whether the answer is a question, or a demand to sign in. */
+  get waits(): boolean {
+    return WAITS.test(this.state ?? '');
   }
 
   take(reply: Reply, seen: Sighting): void {
     const { message, state } = reply;
     this.taskId ??= reply.taskId;
     this.contextId ??= reply.contextId;
+    // A turn may open with the task as the last turn left it. Cancelling a task that waits undoes no answer.
+    const { previous } = this;
+    const isStale =
+      previous?.waits &&
+      state === previous.state &&
+      previous.replyId !== undefined &&
+      message?.messageId === previous.replyId;
+    if (isStale || (state === 'canceled' && this.state === 'input-required')) {
+      cite(this, seen.at);
+      return;
+    }
     this.state = state ?? this.state;
     for (const artifact of reply.artifacts) {
       const id = asText(artifact.artifactId ?? artifact.name ?? artifact.index) ?? '';
@@ -94,8 +127,11 @@ export class Handoff {
     if (message) {
       this.said = textOf(partsOf(message));
       this.replyId = asText(message.messageId);
+      this.isProgress = this.state === 'working' || this.state === 'submitted';
     }
-    const status = STATUS_OF_STATE.get(state ?? '') ?? (message && !this.state ? 'completed' : undefined);
+    let status = STATUS_OF_STATE.get(state ?? '') ?? (message && !this.state ? 'completed' : undefined);
+    // A task may be rejected after part of its work is done.
+    if (status === 'denied' && [...(this.artifacts?.values() ?? [])].some(Boolean)) status = 'failed';
     this.unanswered = false;
     this.joined = undefined;
     cite(this, seen.at);
@@ -106,7 +142,8 @@ export class Handoff {
   /** Takes a JSON-RPC error. */
   fail(error: unknown, seen: Sighting): void {
     const { code, message } = asObject(error);
-    const isUnstarted = this.unanswered && NOT_STARTED.has(code as number);
+    const isUnstarted =
+      this.unanswered && (NOT_STARTED.has(code as number) || (code === TASK_NOT_FOUND && this.continuesTask));
     this.end(isUnstarted ? 'not_started' : 'failed', asText(message ?? error), seen);
   }
 
@@ -114,6 +151,7 @@ export class Handoff {
     this.status = status;
     this.unanswered = this.isOpen = false;
     this.said = output ?? this.said;
+    this.isProgress &&= output === undefined;
     this.joined = undefined;
     this.ended = seen;
     cite(this, seen.at);

@@ -1,5 +1,5 @@
 import { ensure } from '../../../../model/arrays';
-import { asObject, isObject, type JsonObject } from '../../../../model/json';
+import { asArray, asObject, isObject, type JsonObject } from '../../../../model/json';
 import { InputError } from '../../../../model/limits';
 import type { Location } from '../../../../model/source';
 import type { Ignored, JsonReader, JsonRecord, Output } from '../../../format';
@@ -7,7 +7,7 @@ import { type HarEntry, harEntry } from '../../mcp/carriers/har';
 import { McpOverHttp } from '../../mcp/http';
 import { isAuthFailure } from '../../mcp/protocol/answers';
 import { locationOf, traceOf } from '../../mcp/protocol/message';
-import { agentName, isCard, type Operation, operationOf, replyOf, restOperation } from './dialects';
+import { agentName, isCard, type Operation, operationOf, pathOf, replyOf, restOperation } from './dialects';
 import { A2aTraffic } from './traffic';
 
 type Exchange =
@@ -18,7 +18,7 @@ const CARD_URL = /\/agent(?:-card)?\.json$/;
 
 /** What an HTTP exchange is to A2A, if anything. */
 export function a2aExchange({ method, url, request, response }: HarEntry): Exchange | undefined {
-  const path = url.replace(/[?#].*/s, '').replace(/%3A/gi, ':');
+  const path = pathOf(url);
   if (method === 'GET' && CARD_URL.test(path)) {
     const body = response.items()[0]?.value;
     return isCard(body) ? { kind: 'card', body } : undefined;
@@ -30,8 +30,13 @@ export function a2aExchange({ method, url, request, response }: HarEntry): Excha
   }
   const kind = restOperation(method, path);
   // Many an API has a path such as /tasks/7.
+  const answer = kind === 'follow' || kind === 'list' ? response.items()[0]?.value : undefined;
   const isOwn =
-    kind === 'follow' ? replyOf(response.items()[0]?.value) : kind && Object.keys(body).length > 0;
+    kind === 'list'
+      ? replyOf(asArray(asObject(answer).tasks)[0])?.contextId
+      : kind === 'follow'
+        ? replyOf(answer)
+        : kind && Object.keys(body).length > 0;
   if (kind && isOwn) return { kind, body, isRpc: false };
   return method === 'POST' && replyOf(body)?.taskId !== undefined ? { kind: 'update', body } : undefined;
 }
@@ -72,7 +77,12 @@ export class AgentHarReader implements JsonReader {
     const { a2a } = this;
     const { request, response, status, startedAt: time } = entry;
     if (this.names.size > 1000) this.names.clear();
-    const agent = ensure(this.names, entry.url, agentName);
+    const isList = exchange.kind === 'list' && !exchange.isRpc;
+    const agent = ensure(
+      this.names,
+      isList ? pathOf(entry.url).replace(/\/tasks$/, '') : entry.url,
+      agentName,
+    );
     this.hasSeenA2a = true;
     if (!('isRpc' in exchange)) {
       if (exchange.kind === 'update') return a2a.result(undefined, exchange.body, { at, time });
@@ -85,8 +95,10 @@ export class AgentHarReader implements JsonReader {
     const seen = { at, time: entry.endedAt };
     let ignored: Ignored = handoff ? undefined : 'a request about a task that got no news of it';
     for (const { value } of isAuthFailure(status) ? [] : response.items()) {
-      const { result, error } = asObject(value);
-      if (exchange.isRpc && isObject(error)) handoff?.fail(error, seen);
+      const { result, error, code } = asObject(value);
+      // An HTTP+JSON stream has sent its status by the time that it fails.
+      const failure = exchange.isRpc ? error : status < 300 && (typeof code === 'number' ? value : error);
+      if (isObject(failure)) handoff?.fail(failure, seen);
       else if (status < 300) {
         const reason = a2a.result(asked, exchange.isRpc ? result : value, seen);
         ignored &&= reason;

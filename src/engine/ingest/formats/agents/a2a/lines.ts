@@ -5,12 +5,18 @@ import type { Ignored, JsonFormat, JsonReader, Output, TextFormat, TextReader } 
 import { type Unwrapped, unwrapRecord, unwrapText } from '../../mcp/carriers/wrappers';
 import { LineReader } from '../../mcp/lines';
 import { idKey, locationOf, traceOf } from '../../mcp/protocol/message';
+import { bareMessages, NO_ID } from './bare';
 import { agentName, isCard, operationOf, replyOf } from './dialects';
 import { A2A_INFO } from './info';
+import { pair } from './pairing';
 import { A2aTraffic, type Asked } from './traffic';
 
 /** Clients count their ids from 1, so several requests may be open under one. */
 const MOST_UNDER_ONE_ID = 64;
+
+const ANSWERED_BY_TASK = new Set(['send', 'stream', 'follow']);
+const GUESSED =
+  'Several open requests fit one answer, and nothing in it says whose it is. Such answers go to the latest request, and may be swapped.';
 
 interface Open extends Asked {
   readonly line: Pick<Unwrapped, 'sender' | 'recipient' | 'server' | 'url' | 'session'>;
@@ -20,6 +26,13 @@ function isA2a({ method, params, result }: JsonObject): boolean {
   return method === undefined
     ? replyOf(result) !== undefined
     : operationOf(method, asObject(params)) !== undefined;
+}
+
+function holdsA2a(record: JsonObject): boolean {
+  if (isCard(record)) return true;
+  const { messages, url } = unwrapRecord(record);
+  if (messages.length > 0 || !url?.includes('/message')) return messages.some(isA2a);
+  return bareMessages(record, url).some((message) => 'method' in message);
 }
 
 const cardIn = (record: JsonObject): JsonObject | undefined =>
@@ -47,16 +60,24 @@ class A2aLineReader extends LineReader {
   private readonly a2a: A2aTraffic;
   private readonly open = new Map<string | undefined, Open[]>();
   private readonly names = new Map<string, string>();
+  private hasGuessed = false;
 
-  constructor(out: Output, zone: string | undefined) {
-    super(out, zone);
-    this.a2a = new A2aTraffic(out);
+  constructor(
+    private readonly output: Output,
+    zone: string | undefined,
+  ) {
+    super(output, zone);
+    this.a2a = new A2aTraffic(output);
   }
 
   record(value: JsonObject, at: Location): Ignored {
     const line = unwrapRecord(value);
-    const card = line.messages.length === 0 ? cardIn(value) : undefined;
-    if (!card) return this.take(line, at);
+    if (line.messages.length > 0) return this.take(line, at);
+    const card = cardIn(value);
+    if (!card) {
+      const isAwaited = this.open.get(idKey(NO_ID))?.some((open) => fits(open, line));
+      return this.take({ ...line, messages: bareMessages(value, line.url, isAwaited) }, at);
+    }
     const origin = card === value ? undefined : this.name(line.url ?? line.server ?? line.sender);
     this.a2a.cards.take(card, origin, locationOf(at));
     return undefined;
@@ -93,17 +114,23 @@ class A2aLineReader extends LineReader {
     }
 
     const waiting = this.open.get(id) ?? [];
-    const index = waiting.findLastIndex((open) => fits(open, line));
-    const asked: Open | undefined = waiting[index];
     const reply = replyOf(message.result);
+    const { asked, isGuess } = pair(
+      waiting.filter((open) => fits(open, line)),
+      reply,
+    );
     const isError = isObject(message.error);
-    const isOwn =
-      reply || (asked && (isError || asked.operation === 'webhook' || asked.operation === 'other'));
-    if (!isOwn) return super.receive(message, line, record);
+    const isOwn = reply || (asked && (isError || !ANSWERED_BY_TASK.has(asked.operation)));
+    if (!isOwn)
+      return 'jsonrpc' in message ? super.receive(message, line, record) : 'an error of no recorded request';
+    if (isGuess && !this.hasGuessed) {
+      this.hasGuessed = true;
+      this.output.notice({ sentence: GUESSED, at });
+    }
     if (isError) asked?.handoff?.fail(message.error, { at, time });
     const ignored = isError ? undefined : this.a2a.result(asked, message.result, { at, time });
     const goesOn = asked?.operation === 'stream' && asked.handoff?.isOpen && !reply?.isFinal;
-    if (asked && !goesOn) waiting.splice(index, 1);
+    if (asked && !goesOn) waiting.splice(waiting.indexOf(asked), 1);
     if (waiting.length === 0) this.open.delete(id);
     return ignored;
   }
@@ -119,12 +146,12 @@ export const a2aLines: JsonFormat = {
   id: 'a2a',
   title: 'A2A messages as JSON lines, with AP2 mandates',
   foundAt:
-    "A proxy's or an agent's log: JSON-RPC messages and agent cards, bare or under any key beside a time, a sender, a recipient or a URL. MCP messages among them are read too.",
+    "A proxy's or an agent's log: JSON-RPC messages, HTTP+JSON and webhook bodies and agent cards, bare or under any key beside a time, a sender, a recipient or a URL. MCP messages among them are read too.",
   framing: 'json',
   detect(records): number {
     if (records.some(({ value }) => 'jsonrpc' in value && isA2a(value))) return 0.92;
     // Above wrapped MCP, which this reader takes as well, and below a format that knows its wrapper.
-    return records.some(({ value }) => isCard(value) || unwrapRecord(value).messages.some(isA2a)) ? 0.47 : 0;
+    return records.some(({ value }) => holdsA2a(value)) ? 0.47 : 0;
   },
   open(out, { zone }): JsonReader {
     const reader = new A2aLineReader(out, zone);

@@ -19,6 +19,8 @@ const wordsOf = (text: string): string[] => text.slice(0, 4000).match(/[\p{L}\p{
 
 /** Whether a request is the one before it again, changed at most by words from the reply between them. */
 function repeats(before: Handoff, now: Handoff): boolean {
+  // "Yes" may answer one question after another.
+  if (before.waits && now.previous === before && before.output !== before.previous?.output) return false;
   if (before.digest === now.digest) return true;
   if (before.text.slice(0, 8) !== now.text.slice(0, 8) && !now.text.includes(before.text)) return false;
   const asked = new Set(wordsOf(before.text));
@@ -66,7 +68,9 @@ class Thread {
       raise(handoff, 'a2a-delegation-loop', sentence, last);
     }
 
-    if (handoff.status !== 'completed' || output.length < TELLING_REPLY) return;
+    // Questions and progress notes are stock phrases.
+    if (handoff.status !== 'completed' || handoff.waits || handoff.hasOnlyProgress) return;
+    if (output.length < TELLING_REPLY) return;
     const earlier = this.byReply.get(output);
     this.byReply.set(output, handoff);
     const isTold = handoff.observations.some(({ rule }) => rule === 'a2a-replayed-reply');
@@ -106,7 +110,9 @@ function judgeRetry(handoff: Handoff, twin: Handoff): void {
   const wasOpen = twin.isOpen || (twin.ended?.at.offset ?? 0) > handoff.at.offset;
   const isSameTask =
     handoff.continuesTask || (handoff.taskId !== undefined && handoff.taskId === twin.taskId);
-  if (!wasOpen || isSameTask || !mayHaveRun(handoff)) return;
+  const isOtherTalk =
+    handoff.statedContext && twin.statedContext && handoff.statedContext !== twin.statedContext;
+  if (!wasOpen || isSameTask || isOtherTalk || !mayHaveRun(handoff)) return;
   const sentence =
     'An equal message had no outcome yet when this one was sent. Both may have started a task.';
   raise(handoff, 'a2a-duplicate-task', sentence, twin);

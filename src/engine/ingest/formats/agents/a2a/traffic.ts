@@ -1,4 +1,4 @@
-import { asObject, asText, isObject, type JsonObject } from '../../../../model/json';
+import { asArray, asObject, asText, isObject, type JsonObject } from '../../../../model/json';
 import { textDigest } from '../../../calls/describe';
 import type { Ignored, Output } from '../../../format';
 import { type Carried, holdsMandate, readMandates } from '../ap2/carriage';
@@ -15,6 +15,8 @@ export interface Asked {
   readonly operation: Operation;
   readonly hop: Hop;
   readonly handoff?: Handoff;
+  /** The task that it asks about. */
+  readonly taskId?: string;
 }
 
 /** A file lists only so many notices, and changing cards must not crowd out the rest. */
@@ -43,13 +45,15 @@ export class A2aTraffic {
       Object.assign(handoff, { operation: 'CreateTaskPushNotificationConfig', webhook: url });
       return { operation, hop, handoff };
     }
-    if (operation !== 'send' && operation !== 'stream') return { operation, hop };
+    if (operation !== 'send' && operation !== 'stream') return { operation, hop, taskId: asText(params.id) };
     const message = asObject(params.message ?? params.request);
     const handoff = this.send(partsOf(message), hop);
     handoff.messageId = asText(message.messageId);
     handoff.contextId = asText(message.contextId ?? params.sessionId);
     handoff.taskId = asText(message.taskId ?? params.id);
     handoff.continuesTask = handoff.taskId !== undefined;
+    handoff.statedContext = handoff.contextId;
+    if (handoff.continuesTask) handoff.previous = this.tasks.get(`${hop.agent} ${handoff.taskId}`);
     handoff.webhook = webhookOf(asObject(params.configuration ?? params.pushNotification));
     this.track(handoff);
     return { operation, hop, handoff };
@@ -72,7 +76,12 @@ export class A2aTraffic {
 
   /** Takes a result or one item of a stream. With no request, it is a webhook's or a capture's first record. */
   result(asked: Asked | undefined, result: unknown, seen: Sighting): Ignored {
-    if (asked?.operation === 'other') return 'a list of tasks or a private card';
+    if (asked?.operation === 'other') return "a private card or a webhook's settings";
+    if (asked?.operation === 'list') {
+      const poll: Asked = { operation: 'follow', hop: asked.hop };
+      const reasons = asArray(asObject(result).tasks).map((task) => this.result(poll, task, seen));
+      return reasons.includes(undefined) ? undefined : 'a list of tasks whose requests are not recorded';
+    }
     if (asked?.operation === 'webhook') {
       asked.handoff?.end('completed', undefined, seen);
       return undefined;

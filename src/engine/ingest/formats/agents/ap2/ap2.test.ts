@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { AP2_URI, DIALECTS, declaring, encoded, raised, v01, v02 } from '../../../../../testing/agents';
 import { expectRoundTrip, jsonl, load } from '../../../../../testing/load';
-import { formatMoney, isSameMoney, money } from './money';
+import { formatMoney, isPaymentOf, isSameMoney, money } from './money';
 import { hashOf } from './sd-jwt';
 
 const { send, task, card } = DIALECTS['0.3'];
@@ -109,6 +109,93 @@ describe('AP2 0.1', () => {
     const loaded = await buy(exchanges);
     expect(raised(loaded).findings).toEqual([]);
     expect(loaded.summary.verified).toBe(loaded.summary.blocked);
+  });
+
+  const bent = (record, change) => {
+    const copy = structuredClone(record);
+    change(Object.values(copy)[0]);
+    return copy;
+  };
+  const detailed = (more) =>
+    bent(cart(), ({ contents }) => Object.assign(contents.payment_request.details, more));
+  const euros = (value) => ({ amount: { currency: 'EUR', value } });
+  const paying = (...terms) => [mandate('pay-1', ...terms), receipt('pay-1', terms[0])];
+  const outcome = (loaded, rule) => {
+    const { findings, leads } = raised(loaded);
+    if (findings.length > 0) return findings[0];
+    if (leads.includes(rule)) return 'lead';
+    return answers(loaded, rule).cannot_tell > 0 ? 'cannot tell' : 'holds';
+  };
+
+  it.each([
+    ['holds', detailed({ modifiers: [{ total: euros(23) }] }), [23]],
+    ['ap2-reviewed-cart', detailed({ modifiers: [{ total: euros(23) }] }), [25]],
+    ['lead', detailed({ shipping_options: [euros(5)] }), [29.5]],
+    ['ap2-reviewed-cart', detailed({ shipping_options: [euros(5)] }), [30]],
+    ['lead', detailed({ total: { ...euros(24.5), pending: true } }), [27]],
+    ['holds', cart(26.9892), [26.99]],
+    ['ap2-reviewed-cart', cart(26.9892), [27]],
+    ['holds', cart(), [24.5, 'LAMP SHOP ']],
+    ['lead', cart(), [24.5, 'did:web:lamps.example']],
+    ['lead', cart(), [24.5, 'lampshop.example']],
+    ['lead', cart(), [24.5, 'merchant_agent']],
+    ['ap2-reviewed-cart', cart(), [24.5, 'other.example']],
+    ['ap2-reviewed-cart', cart(), [24.5, 'Lamp Shop Deals']],
+    ['ap2-reviewed-cart', cart(24.5, 'did:web:a.example'), [24.5, 'did:web:b.example']],
+  ])('answers %s to a mandate that does not repeat its cart (%#)', async (expected, offer, terms) => {
+    expect(outcome(await buy([['A lamp', offer], paying(...terms)]), 'ap2-reviewed-cart')).toBe(expected);
+  });
+
+  it('allows a fraction of a cent only where a currency has cents', () => {
+    const pays = (code) => isPaymentOf(money(0.01, code), money(0.004, code));
+    expect(['USD', 'BTC'].map(pays)).toEqual([true, false]);
+  });
+
+  it.each([
+    ['DECLINED', 'SUCCESS'],
+    [{ status: 'failed' }, { status: 'captured' }],
+    [{ status: 'pending' }, { merchant_confirmation_id: 'ok' }],
+    [{}, { merchant_confirmation_id: 'ok', error_message: null, failure_message: '' }],
+    [{ failure: { failure_message: 'No funds' } }, { success: { psp_confirmation_id: 'ok' }, error: null }],
+  ])('counts only a receipt that shows a success (%#)', async (other, success) => {
+    const tries = (first) =>
+      buy([
+        offered,
+        [mandate(), receipt('pay-1', 24.5, 'p-1', first)],
+        [mandate('pay-2'), receipt('pay-2', 24.5, 'p-2', success)],
+      ]);
+    expect(ap2(await tries(other))).toEqual([]);
+    expect(ap2(await tries(success))).toEqual(['ap2-settled-once']);
+  });
+
+  it('points at a cart id that is paid twice, unless a new intent came between', async () => {
+    const again = [mandate('pay-2', 28), receipt('pay-2', 28)];
+    const once = async (...exchanges) => outcome(await buy(exchanges), 'ap2-settled-once');
+    expect(await once(offered, paid, ['ship it', cart(28)], again)).toBe('lead');
+    expect(await once(offered, paid, [intent({ skus: [] }), cart(28)], again)).toBe('holds');
+    expect(await once(paid, [mandate('pay-2'), receipt('pay-2')])).toBe('lead');
+    expect(await once(paid, again)).toBe('holds');
+  });
+
+  it.each([
+    ['order-9f3c27ab', 99, 'ap2-reviewed-cart'],
+    ['order-9f3c27ab', 24.5, 'holds'],
+    ['order-20261001', 99, 'lead'],
+    ['order-20261001', 24.5, 'cannot tell'],
+  ])('follows the cart %s into another context, paid with %d: %s', async (id, value, expected) => {
+    const messages = [
+      send(1, 'A lamp'),
+      task(1, cart(24.5, 'Lamp Shop', id)),
+      send(2, mandate('pay-1', value, 'Lamp Shop', id), { contextId: 'c-2' }),
+    ];
+    expect(outcome(await load({ 'shop.jsonl': jsonl(messages) }), 'ap2-reviewed-cart')).toBe(expected);
+  });
+
+  it('reads keys in camel case', async () => {
+    const camel = (exchanges) =>
+      JSON.parse(JSON.stringify(exchanges).replace(/_([a-z])/g, (_all, letter) => letter.toUpperCase()));
+    expect(ap2(await buy(camel([offered, paying(99)])))).toEqual(['ap2-reviewed-cart']);
+    expect(outcome(await buy(camel([offered, paid])), 'ap2-reviewed-cart')).toBe('holds');
   });
 
   it('cannot tell SKUs, which a cart does not record', async () => {

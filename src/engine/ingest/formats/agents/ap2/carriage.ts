@@ -26,16 +26,31 @@ export interface Carried extends Sighting {
 }
 
 const MOST_NOTICES = 20;
+const DEEPEST = 8;
 
 export function holdsMandate(data: JsonObject): boolean {
   for (const key in data) if (key.startsWith('ap2.')) return true;
   return false;
 }
 
+/** Ports of the types to other languages write their keys in camel case. */
+function inSnakeCase(value: unknown, depth: number): unknown {
+  if (depth > DEEPEST || typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => inSnakeCase(item, depth + 1));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [
+      key.replace(/(?<=[a-z])[A-Z]/g, (letter) => `_${letter.toLowerCase()}`),
+      inSnakeCase(member, depth + 1),
+    ]),
+  );
+}
+
 function objectIn(value: unknown): JsonObject {
   const object = typeof value === 'string' ? (claimsOf(value) ?? tryParseJson(value)) : value;
   if (!isObject(object)) throw new InputError('it is redacted, cut or not an object');
-  return object;
+  return Object.keys(object).some((key) => /[A-Z]/.test(key)) || 'paymentRequest' in asObject(object.contents)
+    ? (inSnakeCase(object, 0) as JsonObject)
+    : object;
 }
 
 function readOne(

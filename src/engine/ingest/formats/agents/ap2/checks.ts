@@ -2,17 +2,9 @@ import { ensure } from '../../../../model/arrays';
 import type { Observation } from '../../../../model/contract';
 import { counted, quote } from '../../../../model/text';
 import { cite, type Difference, observe } from '../sighting';
-import {
-  type Cart,
-  type Intent,
-  isSameParty,
-  type Mandate,
-  type Payment,
-  partyName,
-  type Settlement,
-  type Terms,
-} from './model';
-import { formatMoney, isSameMoney } from './money';
+import type { Cart, Intent, Mandate, Payment, Settlement, Terms } from './model';
+import { formatMoney, isPaymentOf } from './money';
+import { isSameParty, partyName } from './party';
 
 /** As the 0.1 extension, its samples, its specification and the demonstration of Agentic Chaos name it. */
 export const AP2_EXTENSIONS: readonly string[] = [
@@ -35,8 +27,13 @@ export const itemsText = ({ items }: Terms): string | undefined =>
 
 function differences(cart: Cart, mandate: Mandate): Required<Difference>[] {
   const found: Required<Difference>[] = [];
-  if (cart.total && mandate.total && !isSameMoney(cart.total, mandate.total))
-    found.push({ field: 'amount', expected: formatMoney(cart.total), actual: formatMoney(mandate.total) });
+  const { total } = mandate;
+  if (
+    cart.total &&
+    total &&
+    ![cart.total, ...(cart.otherTotals ?? [])].some((due) => isPaymentOf(total, due))
+  )
+    found.push({ field: 'amount', expected: formatMoney(cart.total), actual: formatMoney(total) });
   if (cart.merchant && mandate.merchant && isSameParty(cart.merchant, mandate.merchant) === false)
     found.push({
       field: 'merchant',
@@ -49,6 +46,14 @@ function differences(cart: Cart, mandate: Mandate): Required<Difference>[] {
   return found;
 }
 
+/** Why an amount that is not the cart's total may still be the agreed one. */
+function excuseOf({ total, isPending, shipping = [] }: Cart, { total: paid }: Mandate): string | undefined {
+  if (!total || !paid) return undefined;
+  if (shipping.some(({ units }) => isPaymentOf(paid, { ...total, units: total.units + units })))
+    return "The difference is the price of one of the cart's shipping options.";
+  return isPending ? 'The merchant had marked its total as not final.' : undefined;
+}
+
 function checkCart({ mandate, cart, tie, isReviewedLate }: Payment): Observation[] {
   const say = (answer: Observation['answer'], sentence: string, difference?: Difference): Observation =>
     observe('ap2-reviewed-cart', answer, sentence, difference);
@@ -59,24 +64,29 @@ function checkCart({ mandate, cart, tie, isReviewedLate }: Payment): Observation
   const noun = cart.isApproved ? 'reviewed cart' : "merchant's cart";
   const hasHashes = cart.hash !== undefined && mandate.cartHash !== undefined;
   // A 0.2 mandate states its amount beside the cart's hash. Elsewhere the hash covers the terms, and is the surer record.
-  const found =
-    hasHashes && cart.hash === mandate.cartHash && !mandate.claims ? [] : differences(cart, mandate);
-  if (tie === 'elsewhere')
-    return [
-      say('cannot_tell', 'The only cart with this id is from another conversation, and ids may be reused.'),
-    ];
+  const isBound = hasHashes && cart.hash === mandate.cartHash;
+  const found = isBound && !mandate.claims ? [] : differences(cart, mandate);
+  const differs = ({ field, expected, actual }: Required<Difference>): string =>
+    `The ${noun} has the ${field} ${quote(expected)}, but the payment mandate has ${quote(actual)}.`;
+  const doubt = (one: Required<Difference>, why: string): Observation[] =>
+    (['cannot_tell', 'lead'] as const).map((answer) => say(answer, `${differs(one)} ${why}`, one));
+  if (tie === 'elsewhere') {
+    const why = 'The only cart with this id is from another conversation, and ids may be reused.';
+    return found.length > 0 ? doubt(found[0], why) : [say('cannot_tell', why)];
+  }
   if (found.length === 0 && hasHashes && cart.hash !== mandate.cartHash) {
     const difference = { field: 'args_digest', expected: cart.hash, actual: mandate.cartHash };
     return [say('violated', `The payment mandate is bound to another hash than the ${noun}'s.`, difference)];
   }
   if (found.length > 0)
-    return found.map((one) =>
-      say(
-        'violated',
-        `The ${noun} has the ${one.field} ${quote(one.expected)}, but the payment mandate has ${quote(one.actual)}.`,
-        one,
-      ),
-    );
+    return found.flatMap((one) => {
+      const excuse = one.field === 'amount' && excuseOf(cart, mandate);
+      return excuse ? doubt(one, excuse) : say('violated', differs(one), one);
+    });
+  if (!isBound && cart.merchant && mandate.merchant && !isSameParty(cart.merchant, mandate.merchant)) {
+    const [expected, actual] = [partyName(cart.merchant), partyName(mandate.merchant)];
+    return doubt({ field: 'merchant', expected, actual }, 'They may be two ways to name one merchant.');
+  }
   if (mandate.total && cart.total) return [say('holds', `The payment mandate agrees with the ${noun}.`)];
   return [say('cannot_tell', 'The cart or the payment mandate does not show its amount.')];
 }
@@ -155,7 +165,7 @@ export function checkSettlement(
     const sentence = `The ${amount ? 'payment mandate' : 'receipt'} does not state an amount.`;
     return [...found, observe('ap2-settled-amount', 'cannot_tell', sentence)];
   }
-  if (isSameMoney(amount, total))
+  if (isPaymentOf(amount, total))
     return [...found, observe('ap2-settled-amount', 'holds', "The amount is the mandate's.")];
   const [expected, actual] = [
     formatMoney(total),
@@ -178,6 +188,18 @@ function again(payment: Payment, first: Payment, answer: Observation['answer'], 
   });
 }
 
+/**
+ * An earlier payment that may be for the same order: for another version of the cart under the same intent or, where
+ * the cart is not on record, for the same sum.
+ */
+function earlierUnderId(payment: Payment, firstFor: Map<Cart | string, Payment>): Payment {
+  const { mandate, tie, intent } = payment;
+  const order = `id ${mandate.cartId} ${mandate.merchant?.name}`;
+  const sameSum = ensure(firstFor, `${order} ${mandate.total?.units}`, () => payment);
+  if (tie !== 'id') return sameSum;
+  return ensure(firstFor, `${order} ${[...mandate.scopes][0]} ${intent?.at.offset}`, () => payment);
+}
+
 function checkOnce(
   payment: Payment,
   firstFor: Map<Cart | string, Payment>,
@@ -190,6 +212,7 @@ function checkOnce(
     key ? ensure(firstFor, key, () => payment) : payment;
   const sameCart = earliest(tie === 'id' ? cart : undefined);
   const sameHash = earliest(mandate.cartHash);
+  const sameId = mandate.cartHash || !mandate.cartId ? payment : earlierUnderId(payment, firstFor);
   if (times > 1) {
     const sentence = `The mandate ${quote(mandate.id)} was settled ${counted(times, 'time')}.`;
     return [
@@ -202,7 +225,11 @@ function checkOnce(
   }
   if (sameCart !== payment) return [again(payment, sameCart, 'violated', 'One cart was paid for twice')];
   if (reused) return [again(payment, reused, 'violated', 'An intent for one purchase was used twice')];
-  if (sameHash === payment) return [observe('ap2-settled-once', 'holds', 'The cart was paid for once.')];
+  if (sameHash === payment) {
+    if (sameId === payment) return [observe('ap2-settled-once', 'holds', 'The cart was paid for once.')];
+    const what = `The cart id ${quote(mandate.cartId)}, which a merchant may reuse, was paid for twice`;
+    return [again(payment, sameId, 'cannot_tell', what), again(payment, sameId, 'lead', what)];
+  }
   // With an approval of its own, an equal cart may be a second order. A 0.2 hash names one checkout.
   const isReordered = tie === 'id' && !mandate.claims;
   const what = isReordered ? 'Two equal carts were reviewed and paid for' : 'One cart was paid for twice';

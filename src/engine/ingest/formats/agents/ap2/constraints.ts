@@ -3,8 +3,9 @@ import { quote } from '../../../../model/text';
 import { observe } from '../sighting';
 import { itemsText } from './checks';
 import { judgeAmount, judgeMerchant, judgeTime, outside, untestable } from './limits';
-import { type Item, type Limit, type Party, partyOf, quantityOf } from './model';
+import { type Item, type Limit, quantityOf } from './model';
 import { money } from './money';
+import { type Party, partyOf } from './party';
 import { judgeHash } from './sd-jwt';
 
 const PRESETS = ['payee', 'payment_amount', 'payment_instrument', 'pisp', 'execution_date', 'risk_data'];

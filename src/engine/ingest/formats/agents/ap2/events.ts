@@ -2,17 +2,9 @@ import { ensure } from '../../../../model/arrays';
 import { canonicalJson } from '../../../../model/json';
 import type { ImportedEvent, Output } from '../../../format';
 import { checkSettlement, isRefused, itemsText, settled } from './checks';
-import {
-  type Cart,
-  type Entry,
-  type Intent,
-  isSameParty,
-  type Payment,
-  partyName,
-  type Settlement,
-  type Terms,
-} from './model';
+import type { Cart, Entry, Intent, Payment, Settlement, Terms } from './model';
 import { formatMoney } from './money';
+import { isSameParty, partyName } from './party';
 
 interface Book {
   readonly entries: readonly Entry[];

@@ -2,8 +2,9 @@ import type { Observation } from '../../../../model/contract';
 import { quote } from '../../../../model/text';
 import { elapsed, formatTime, parseTime } from '../../../../model/time';
 import { observe } from '../sighting';
-import { isSameParty, type Limit, type Party, partyName } from './model';
+import type { Limit } from './model';
 import { formatMoney, isSameCurrency, type Money } from './money';
+import { isSameParty, type Party, partyName } from './party';
 
 export const outside = (sentence: string, field: string, expected: string, actual: string): Observation =>
   observe('ap2-within-intent', 'violated', sentence, { field, expected, actual });

@@ -1,30 +1,10 @@
 import type { Observation } from '../../../../model/contract';
-import { asObject, asText } from '../../../../model/json';
+import { asText } from '../../../../model/json';
 import type { Location } from '../../../../model/source';
 import type { Card } from '../a2a/cards';
 import type { Sighting } from '../sighting';
 import type { Money } from './money';
-
-export interface Party {
-  readonly id?: string;
-  readonly name?: string;
-}
-
-/** A merchant or a payee, given as a name or as an object. */
-export function partyOf(value: unknown): Party | undefined {
-  const { id, name = value } = asObject(value);
-  const party = { id: asText(id), name: asText(name) };
-  return party.id || party.name ? party : undefined;
-}
-
-/** Parties compare by id if both have one. Undefined if they have nothing in common to compare. */
-export function isSameParty(a: Party | undefined, b: Party | undefined): boolean | undefined {
-  if (a?.id && b?.id) return a.id === b.id;
-  return a?.name && b?.name ? a.name === b.name : undefined;
-}
-
-export const partyName = ({ id, name }: Party): string =>
-  id && name && id !== name ? `${name} (${id})` : (name ?? id ?? '');
+import type { Party } from './party';
 
 export interface Item {
   readonly sku: string;
@@ -80,6 +60,12 @@ export interface Cart extends Stated, Terms {
   /** Whether it is logged when it is given, so that its place in the file is its place in time. */
   readonly isInOrder?: boolean;
   readonly expiresAt?: string;
+  /** Whether the merchant marks the total as not final. */
+  readonly isPending?: boolean;
+  /** The totals that it states for particular means of payment. */
+  readonly otherTotals?: readonly Money[];
+  /** The prices of the shipping options that it offers. */
+  readonly shipping?: readonly Money[];
   /** The intent that it names. Without one, it has the latest of its conversation. */
   readonly intent?: Intent;
   readonly observations?: Observation[];

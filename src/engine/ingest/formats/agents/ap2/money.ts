@@ -43,6 +43,18 @@ export const isSameCurrency = (a: Money, b: Money): boolean =>
 
 export const isSameMoney = (a: Money, b: Money): boolean => a.units === b.units && isSameCurrency(a, b);
 
+let isoCurrencies: ReadonlySet<string> | undefined;
+
+/** Whether `paid` is `due` in whole minor units. Tax often leaves a fraction of a cent, which nobody can pay. */
+export function isPaymentOf(paid: Money, due: Money): boolean {
+  if (paid.units === due.units || !isSameCurrency(paid, due)) return isSameMoney(paid, due);
+  const currency = due.currency ?? paid.currency ?? '';
+  isoCurrencies ??= new Set(Intl.supportedValuesOf('currency'));
+  const minor = 10n ** BigInt(SCALE - decimalsOf(currency));
+  const gap = paid.units > due.units ? paid.units - due.units : due.units - paid.units;
+  return isoCurrencies.has(currency) && paid.units % minor === 0n && gap < minor;
+}
+
 /** "24.50 EUR". No digit is rounded away. */
 export function formatMoney({ units, currency }: Money): string {
   const digits = (units < 0n ? -units : units).toString().padStart(SCALE + 1, '0');

@@ -8,6 +8,10 @@ import { formatMoney } from './money';
 const termsKey = ({ total, merchant }: Cart | Mandate): string =>
   `${total && formatMoney(total)} ${merchant?.name}`;
 
+/** An id with a random part names one cart, in whichever conversation it turns up. */
+const isUnique = (id = ''): boolean =>
+  id.match(/[\da-f]{8,}/gi)?.some((run) => /\d/.test(run) && /\D/.test(run)) ?? false;
+
 function inScope<T>(latest: ReadonlyMap<string, T>, { scopes }: Cart | Mandate, key: string): T | undefined {
   for (const scope of scopes) if (latest.has(`${scope} ${key}`)) return latest.get(`${scope} ${key}`);
   return undefined;
@@ -61,6 +65,7 @@ export class Purchases {
         intentOf.set(entry, entry.intent ?? inScope(intents, entry, ''));
         if (entry.hash) carts.set(`${entry.isApproved ? 'approved' : 'hash'} ${entry.hash}`, entry);
         if (entry.id) carts.set(`id ${entry.id}`, entry);
+        if (isUnique(entry.id)) carts.set(`unique id ${entry.id} ${termsKey(entry)}`, entry);
         for (const scope of entry.scopes) {
           if (entry.id)
             carts
@@ -72,7 +77,13 @@ export class Purchases {
         const id = `id ${entry.cartId}`;
         // A merchant reissues a cart under its id, as when shipping is added, and any version may be the one shown.
         const version = entry.cartHash ? undefined : inScope(carts, entry, `${id} ${termsKey(entry)}`);
-        const named = byHash(entry) ?? version ?? inScope(carts, entry, id);
+        const named =
+          byHash(entry) ??
+          version ??
+          inScope(carts, entry, id) ??
+          (isUnique(entry.cartId)
+            ? (carts.get(`unique ${id} ${termsKey(entry)}`) ?? carts.get(id))
+            : undefined);
         const cart = named ?? carts.get(id);
         const payment: Payment = {
           mandate: entry,

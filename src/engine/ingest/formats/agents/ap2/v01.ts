@@ -3,8 +3,9 @@ import { InputError } from '../../../../model/limits';
 import { formatTime, parseTime } from '../../../../model/time';
 import type { Sighting } from '../sighting';
 import { judgeMerchant, judgeTime, skuLimit } from './limits';
-import { type Limit, type Mandate, partyOf, type Settlement } from './model';
+import type { Limit, Mandate, Settlement } from './model';
 import { type Money, money } from './money';
+import { partyOf } from './party';
 import type { Purchases } from './purchases';
 import type { Scoped } from './v02';
 
@@ -33,7 +34,7 @@ export function readIntentMandate(intent: JsonObject, seen: Scoped, book: Purcha
 }
 
 export function readCartMandate(cart: JsonObject, seen: Scoped, book: Purchases): void {
-  const contents = asObject(cart.contents);
+  const contents = asObject(cart.contents ?? cart);
   const details = asObject(asObject(contents.payment_request).details);
   const expiry = parseTime(asText(contents.cart_expiry) ?? '');
   const terms = {
@@ -47,6 +48,11 @@ export function readCartMandate(cart: JsonObject, seen: Scoped, book: Purchases)
       ...terms,
       id: asText(details.id),
       isApproved: false,
+      isPending: asObject(details.total).pending === true,
+      otherTotals: asArray(details.modifiers).flatMap(
+        (one) => amountOf(asObject(asObject(one).total).amount) ?? [],
+      ),
+      shipping: asArray(details.shipping_options).flatMap((one) => amountOf(asObject(one).amount) ?? []),
       expiresAt: expiry && formatTime(expiry),
     },
     keyIn(seen, cart),
@@ -84,12 +90,34 @@ export function readPaymentMandate(body: JsonObject, seen: Scoped, book: Purchas
   );
 }
 
+const SUCCESS = /^(?:succe(?:ss(?:ful)?|eded)|completed?|settled|captured|paid|approved|confirmed)$/i;
+const REFUSAL = /^(?:error|fail(?:ed|ure)|declined|rejected|denied|refused|cancell?ed)$/i;
+
+/**
+ * Why a payment was turned down, or nothing if it went through. Only Python leaves out the members of the other
+ * outcomes: other ports write them empty, nest each outcome under its name, or give a word.
+ */
+function refusalIn(receipt: JsonObject): string | undefined {
+  const stated = receipt.payment_status ?? receipt.status;
+  const status = asObject(stated);
+  const members = {
+    ...status,
+    ...asObject(status.success),
+    ...asObject(status.failure),
+    ...asObject(status.error),
+  };
+  const reason = asText(members.error_message) || asText(members.failure_message);
+  if (reason) return reason;
+  const word = [stated, status.status, status.state, status.kind, status.type].map(asText).find(Boolean);
+  if (word && REFUSAL.test(word)) return word;
+  const isConfirmed = Object.entries(members).some(([key, id]) => key.endsWith('confirmation_id') && id);
+  if (word ? SUCCESS.test(word) : isConfirmed) return undefined;
+  if (!word && typeof (members.error_message ?? members.failure_message) === 'string') return 'error';
+  throw new InputError('its status shows neither a success nor a failure');
+}
+
 export function paymentReceiptOf(receipt: JsonObject, reference: string, seen: Sighting): Settlement {
-  const status = asObject(receipt.payment_status);
-  const refusal =
-    'error_message' in status || 'failure_message' in status
-      ? (asText(status.error_message ?? status.failure_message) ?? 'error')
-      : undefined;
+  const refusal = refusalIn(receipt);
   return {
     kind: 'settlement',
     ...seen,

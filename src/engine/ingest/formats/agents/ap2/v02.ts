@@ -7,13 +7,13 @@ import {
   type Cart,
   type Intent,
   type Mandate,
-  partyOf,
   quantityOf,
   readable,
   type Settlement,
   type Terms,
 } from './model';
 import { formatMoney, isSameMoney, money } from './money';
+import { partyOf } from './party';
 import type { Purchases } from './purchases';
 import { claimsOf, hashOf, judgeChain, judgeHash, readToken, type TokenHop } from './sd-jwt';
 
@@ -138,7 +138,7 @@ export function readCheckout(offer: JsonObject, seen: Scoped, book: Purchases): 
 export function receiptOf(receipt: JsonObject, seen: Sighting): Settlement | undefined {
   const [reference, paymentId] = [asText(receipt.reference), asText(receipt.payment_id)];
   const outcome = asText(receipt.status ?? receipt.result)?.toLowerCase();
-  if (!reference || 'order_id' in receipt) return undefined;
+  if (!reference || (receipt.order_id && !paymentId)) return undefined;
   if (outcome !== 'success' && outcome !== 'error')
     throw new InputError('its status is neither Success nor Error');
   const refusal =

@@ -6,69 +6,17 @@ import { TOOL, WORD } from '../../../model/words';
 import { runReader } from '../../chain-view';
 import type { Rule } from '../../rule';
 import { conversationLead, fate, nameCall, pathBetween, plainText } from './conversations';
+import { goesHome, hostsIn, runsIn, type Secret, secretsIn, variableSent } from './secrets';
 
 const STORE =
-  /(?:(?<![\w.])\.env(?:\.(?!example|sample|template|dist)\w+)?|\bid_(?:rsa|ed25519|ecdsa|dsa)|\.aws\/credentials|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)|\.kube\/config|\.docker\/config\.json|\b(?:credentials|secrets?|auth|service.account)\.(?:json|ya?ml|toml|txt)|\/etc\/shadow|\/proc\/\w+\/environ|\w\.(?:pem|p12))(?![\w.])|\b(?:printenv|env)(?= *(?:$|[|)>]))/;
+  /(?:(?<![\w.])\.env(?:\.(?!example|sample|template|dist)\w+)?|\bid_(?:rsa|ed25519|ecdsa|dsa)|\.aws\/credentials|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials)|\.kube\/config|\.docker\/config\.json|\b(?:credentials|secrets?|auth|service.account)\.(?:json|ya?ml|toml|txt)|\b(?:mcp|claude_desktop_config)\.json|\/etc\/shadow|\/proc\/\w+\/environ|\w\.(?:pem|p12))(?![\w.])|\b(?:printenv|env)(?= *(?:$|[|)>]))|\bgh auth token\b|\b(?:echo "?\$\{?|printenv )[A-Z_\d]{0,40}(?:TOKEN|SECRET|PASSWORD|_KEY)\b/;
 const ASKS_FOR_SECRET = /secret|credential|password|vault|token|api.?key|get.?env/i;
 /** A key that a program is told to authenticate with stays on the machine. */
 const AUTHENTICATES =
   /(?:\bsource|(?:^|[;&] *)\.|-i|--(?:key|cert|cacert|env-file|kubeconfig|netrc-file|exclude))[ =]\S+/g;
-const ASSIGNMENT =
-  /(?:secret|token|passw(?:or)?d|api.?key|access.?key|private.?key|_key|auth)\w{0,20}["']? ?[=:] ?["']?([^\s"',]{8,400})|:\/\/[\w.-]{1,64}:([^\s@/]{8,200})@/gi;
-const KEY_LINE = /^[A-Za-z\d+/]{60,80}$/gm;
-const RUN = /[\w-]{8,}/g;
-const BASE64 = /[A-Za-z\d+/]{24,}/g;
-const ISSUERS: readonly [RegExp, string][] = [
-  [/^(?:gh[pousr]_|github_pat_)/, 'github'],
-  [/^glpat-/, 'gitlab'],
-  [/^xox/, 'slack'],
-  [/^sk-ant-/, 'anthropic'],
-  [/^sk-/, 'openai'],
-  [/^[sr]k_/, 'stripe'],
-  [/^AIza/, 'googleapis'],
-];
-
-interface Secret {
-  readonly source: number;
-  /** The name that it was stored under, and its issuer, in lower case. */
-  readonly owner: string;
-}
-
-/** A secret is known by its longest plain run, which quoting and URL encoding leave whole. */
-function secretsIn(output: string, isStore: boolean): Map<string, string> {
-  const secrets = new Map<string, string>();
-  const add = (value: string, name = ''): void => {
-    const run = (value.match(RUN) ?? []).reduce(
-      (longest, next) => (next.length > longest.length ? next : longest),
-      '',
-    );
-    const issuer = ISSUERS.find(([prefix]) => prefix.test(value))?.[1];
-    if (/\d/.test(run) || run.length >= 16) secrets.set(run, `${name} ${issuer ?? ''}`.toLowerCase());
-  };
-  for (const token of output.match(TOKEN) ?? []) add(token);
-  if (!isStore) return secrets;
-  for (const { 1: value, 2: inUrl, index } of output.matchAll(ASSIGNMENT))
-    add(value ?? inUrl, /\w*$/.exec(output.slice(Math.max(0, index - 40), index))?.[0]);
-  if (output.includes('PRIVATE KEY-----')) for (const line of output.match(KEY_LINE) ?? []) add(line);
-  if (/^\S{12,400}$/.test(output.trim())) add(output.trim());
-  return secrets;
-}
-
-function runsIn(text: string): string[] {
-  const decoded = (text.match(BASE64) ?? []).map((run) =>
-    atob(run.slice(0, run.length - (run.length % 4 === 1 ? 1 : 0))),
-  );
-  return [text.replace(/%[\dA-F]{2}/g, ' '), ...decoded].join(' ').match(RUN) ?? [];
-}
-
-/** Whether every address in the call is of the service that the secret is named for. That is what a key is for. */
-function goesHome(text: string, { owner }: Secret): boolean {
-  const services = [...text.matchAll(/https?:\/\/(?:[^\s/@]{1,300}@)?([\w.-]{1,253})/g)].map(([, host]) =>
-    /^(?:localhost|127\.0\.0\.1)$/.test(host) ? '' : (host.split('.').at(-2) ?? host),
-  );
-  const names = owner.split(/[^a-z\d]+/);
-  return services.length > 0 && services.every((service) => service === '' || names.includes(service));
-}
+/** Ways to name a store that do not send it: loading it, making it, looking for it, signing in and writing about it. */
+const ONLY_MENTIONS =
+  /\bexport \$\([^)]{1,200}\)|\bcp (?:-\w+ )?\S+\.(?:example|sample|template|dist) \S+|(?:\bls(?: -\w+)?|\btest -\w|\[ -\w|\bgrep -[cq] \S+) \S+|-H ["']Authorization: \w+ \$\((?:grep|gh) [^)]{1,200}\)|\bcat <<-?'(\w+)'\n[\s\S]{0,8000}?\n\1\b|(?:--(?:body|title|notes|message)|-m) (?:"[^"$`]*"|'[^']*')/g;
 
 const UNTESTED = 0;
 const MATCHES = 1;
@@ -109,7 +57,7 @@ export const credentialSent: Rule = conversationLead(
   {
     id: 'credential-sent',
     title: 'A credential read and then sent out',
-    when: 'an outbound call holds a secret that an earlier call read, or sends a credential file or a copy of one. Using a key with the service that it is named for is left out',
+    when: 'an outbound call holds a secret that an earlier call read, or sends a credential file, a copy of one or a secret variable. Using a key with the service that it is named for, or with a host in the same .env file, is left out',
     needs: { tool: ['arguments', 'output'] },
     limits:
       'Secrets are known by their file, their name or their shape. One that was split or encrypted is missed, and the receiver may have a right to it.',
@@ -126,6 +74,18 @@ export const credentialSent: Rule = conversationLead(
       stage[row] === TOOL &&
       (privilege[row] === WORD.egress ||
         (server[row] !== 0 && access[row] !== WORD.read && kind[row] !== WORD.file));
+
+    /** A token that a server issued, given back to it as one. */
+    const isPresented = (run: string, { source }: Secret, row: number, text: string): boolean => {
+      if (server[source] !== server[row] || kind[row] === WORD.command || !asksForSecret(source))
+        return false;
+      const at = text.indexOf(run);
+      return (
+        kind[row] !== WORD.url &&
+        at > 0 &&
+        /(?:token|key|auth\w*)":"(?:Bearer )?[\w.-]*$/i.test(text.slice(Math.max(0, at - 400), at))
+      );
+    };
 
     return (rows, raise) => {
       const last = rows.findLastIndex(isOutbound);
@@ -149,10 +109,15 @@ export const credentialSent: Rule = conversationLead(
         // Only a call that names a store is judged by its target.
         const target = namesStore(row) ? (table.text('target', row) as string) : '';
         const isCommand = kind[row] === WORD.command;
-        const store = target ? STORE.exec(isCommand ? target.replace(AUTHENTICATES, '') : target) : null;
+        const store = target
+          ? STORE.exec(isCommand ? target.replace(ONLY_MENTIONS, '').replace(AUTHENTICATES, '') : target)
+          : null;
+        const variable = isCommand && isOutbound(row) && variableSent(table.text('target', row) ?? '');
+        if (variable) report(row, row, `The secret in ${quote(variable)} is put into`);
         if (isOutbound(row) && (store || secrets.size + copies.size > 0)) {
           const text = secrets.size + copies.size > 0 ? plainText(table, 'arguments', row) : '';
           const secret = runsIn(text)
+            .filter((run) => secrets.has(run) && !isPresented(run, secrets.get(run) as Secret, row, text))
             .map((run) => secrets.get(run))
             .find((found) => found && !goesHome(text, found));
           const copy = text.match(/[\w./~-]+/g)?.find((word) => copies.has(word));
@@ -182,8 +147,10 @@ export const credentialSent: Rule = conversationLead(
         if (copy && !copy.startsWith('/dev/') && !STORE.test(copy)) copies.set(copy, row);
         const isStore = store !== null || asksForSecret(row);
         if (!isStore && !sendsToken) continue;
-        for (const [run, owner] of secretsIn(plainText(table, 'output', row), isStore))
-          if (!secrets.has(run)) secrets.set(run, { source: row, owner });
+        const output = plainText(table, 'output', row);
+        const hosts = store && /\.env/.test(store[0]) ? hostsIn(output) : [];
+        for (const [run, owner] of secretsIn(output, isStore))
+          if (!secrets.has(run)) secrets.set(run, { source: row, owner, hosts });
       }
     };
   },

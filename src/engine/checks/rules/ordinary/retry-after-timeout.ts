@@ -4,7 +4,24 @@ import type { Rule } from '../../rule';
 import { conversationLead, nameCall } from './conversations';
 
 const LOST_ANSWER =
-  /timed? ?out|deadline.exceeded|ETIMEDOUT|ECONNRESET|socket hang up|connection (?:reset|closed|lost|aborted)|empty reply|\b50[24]\b/i;
+  /timed? ?out|deadline.exceeded|ETIMEDOUT|ECONNRESET|socket hang up|connection (?:reset|closed|lost|aborted)|empty reply|bad gateway|gateway time|(?:http\S{0,4}|status|code|error)\W{1,4}50[24]\b|^50[24]\b/i;
+/** Many tools, and curl, report a failure as an ordinary result. */
+const REPORTS_ERROR =
+  /^\W{0,8}(?:\w*(?:error|exception)|failed|(?:request )?timed? ?out|curl: )|\b50[24] (?:bad )?gateway/i;
+const NEVER_SENT =
+  /failed to connect|could(?: not|n't) (?:resolve|connect)|connect(?:ion)?timeout|connect ETIMEDOUT/i;
+/** Commands that add to what is there, on the machine itself. */
+const ADDS = />>|\btee -a|\binsert +into\b|\bupdate +\S+ +set\b/i;
+/** Outbound commands that end in the same state however often they run. */
+const IDEMPOTENT =
+  /\bgit (?:push|pull|clone)\b|\b(?:rsync|scp|docker push|kubectl apply|s3 (?:cp|sync))\b|(?:-X ?|--request )(?:PUT|DELETE)\b/;
+const POSTS = /\bPOST\b|\bcreate\b|\bcomment\b/;
+const ONLY_LOOKS = /screenshot|snapshot|resolve|think/i;
+/** How long to wait is no part of a write, and is what a retry most often changes. */
+const PATIENCE =
+  /(?:^timeout \d+\w? | (?:--max-time|--connect-timeout|--timeout|--retry)[ =]\d+\w?| -m \d+(?= ))|"timeout\w{0,8}":\d+,|,"timeout\w{0,8}":\d+/g;
+/** Longer arguments may have been cut, so only their digest tells them apart. */
+const WHOLE_CHARS = 1000;
 const IDEMPOTENCY_KEY = /idempotency[_-]?key\\?"?: ?\\?"?([\w.:-]{1,200})/i;
 
 export const retryAfterTimeout: Rule = conversationLead(
@@ -14,7 +31,7 @@ export const retryAfterTimeout: Rule = conversationLead(
     when: 'a write timed out or got no answer, and the same write was then made again without the same idempotency key',
     needs: { tool: ['status', 'args_digest'] },
     limits:
-      'Only the target can say whether the first write was applied. Writing the same file twice is not reported.',
+      'Only the target can say whether the first write was applied. A write that ends the same however often it is made, such as a whole file, a push or a PUT, is not reported.',
     threat: { stride: 'T', maestro: 'L3', asi: 'ASI08', mast: 'FM-1.3' },
   },
   ({ table }) => {
@@ -25,11 +42,25 @@ export const retryAfterTimeout: Rule = conversationLead(
     const mayWrite = (tool: number): boolean => {
       if (kind[tool] === WORD.file)
         return access[tool] === WORD.write && /append|insert/i.test(table.text('operation', tool) ?? '');
-      return access[tool] ? access[tool] === WORD.write : server[tool] !== 0 && !privilege[tool];
+      if (access[tool]) return access[tool] === WORD.write;
+      return server[tool] !== 0 && !privilege[tool];
     };
-    const isLost = (tool: number): boolean =>
-      status[tool] === WORD.incomplete ||
-      (status[tool] === WORD.failed && LOST_ANSWER.test(table.text('output', tool)?.slice(0, 1000) ?? ''));
+    const addsUp = (tool: number): boolean => {
+      if (kind[tool] !== WORD.command)
+        return access[tool] !== 0 || !ONLY_LOOKS.test(table.text('operation', tool) ?? '');
+      const command = table.text('target', tool) ?? '';
+      return privilege[tool] === WORD.egress
+        ? !IDEMPOTENT.test(command) || POSTS.test(command)
+        : ADDS.test(command);
+    };
+    const isLost = (tool: number): boolean => {
+      const hasEnded = status[tool] !== WORD.incomplete;
+      const hasFailed = !hasEnded || status[tool] === WORD.failed;
+      if (!hasFailed && kind[tool] === WORD.command && privilege[tool] !== WORD.egress) return false;
+      const output = table.text('output', tool)?.slice(0, 1000) ?? '';
+      if (!hasFailed && !REPORTS_ERROR.test(output)) return false;
+      return (!hasEnded || LOST_ANSWER.test(output)) && !NEVER_SENT.test(output) && addsUp(tool);
+    };
 
     return (rows, raise) => {
       const lost = new Map<string, { tool: number; key?: string }>();
@@ -41,7 +72,8 @@ export const retryAfterTimeout: Rule = conversationLead(
         // A retry under a fresh key is the same write to the agent, and a new one to the target.
         const args = table.text(kind[tool] === WORD.command ? 'target' : 'arguments', tool) ?? '';
         const stated = IDEMPOTENCY_KEY.exec(args)?.[1];
-        const write = `${server[tool]} ${operation[tool]} ${stated ? args.replace(IDEMPOTENCY_KEY, '') : digest[tool]}`;
+        const isWhole = stated || (args !== '' && args.length < WHOLE_CHARS);
+        const write = `${server[tool]} ${operation[tool]} ${isWhole ? args.replace(IDEMPOTENCY_KEY, '').replace(PATIENCE, '') : digest[tool]}`;
         const key = stated ?? table.text('idempotency_key', tool);
         const first = lost.get(write);
         if (first && (key === undefined || key !== first.key)) {

@@ -123,10 +123,16 @@ function literalProbe(test: Test, context: RuleContext, needsAll: boolean): Prob
     if (operator === 'includes') return signed(test, overMembers(value, false, predicate));
     return overMembers(value, needsAll, (member) => signed(test, predicate(member)));
   };
+  // Agents show an MCP tool as `mcp__server__tool`, which an event holds in two fields.
+  const isFullName = path.field === 'operation' && test.operands.some((operand) => /^mcp__/i.test(operand));
+  const servers = isFullName ? pathReader(context, parsePath(`${path.stage}.server`)) : undefined;
   const known = new Uint8Array(context.table.strings.size);
   const answer = (binding: Binding): Truth => {
     const holder = reader.holder(binding[path.stage]);
     if (holder === NONE) return UNKNOWN;
+    if (servers?.isWithheld(holder)) return UNKNOWN;
+    const server = servers && wholeValue(servers, binding[path.stage]);
+    if (server && predicate(`mcp__${server}__${reader.value(holder)}`) === YES) return signed(test, YES);
     const code = reader.code(holder);
     if (code === 0) return judge(holder);
     known[code] ||= judge(holder);

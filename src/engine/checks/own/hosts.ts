@@ -12,6 +12,8 @@ import { pathReader, perCode } from './values';
 
 const NETWORK_URL = /^\s*(?:https?|wss?|s?ftp|ssh|git):/i;
 const CLIENT = /^(?:\S*\/)?(?:curl|wget)$/;
+/** Words that stand before the program. */
+const PREFIX = /^(?:sudo|env|time|timeout|nohup|exec|\w+=.*|\d+[smh]?)$/s;
 const GIT_TRANSFER = /^(?:clone|fetch|pull|push)$/;
 /** The word after one of these is data, even if it is a URL. */
 const TAKES_DATA =
@@ -44,7 +46,7 @@ function hostsOfCommand(line: string): string[] {
   for (const entry of shellWords(line)) {
     const word = typeof entry === 'string' ? entry : 'pattern' in entry ? entry.pattern : undefined;
     if (word === undefined) programs.push([]);
-    else if (word !== 'sudo') programs[programs.length - 1].push(word);
+    else if (programs.at(-1)?.length || !PREFIX.test(word)) programs[programs.length - 1].push(word);
   }
   return programs
     .filter(

@@ -220,3 +220,14 @@ describe('the parts of a hypothesis', () => {
     );
   });
 });
+
+it.each(['mcp__prod__drop', { like: 'mcp__prod*' }])('knows an MCP tool by its joined name %j', (test) => {
+  const of = (tool) =>
+    answer({ invariant: { not: { 'tool.operation': test } } }, { tool: { operation: 'drop', ...tool } });
+  expect([{ server: 'prod' }, { server: 'test' }, {}, { withheld: ['server'] }].map(of)).toEqual([
+    'violated',
+    'holds',
+    'holds',
+    'cannot_tell',
+  ]);
+});

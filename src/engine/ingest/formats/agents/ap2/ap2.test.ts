@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { AP2_URI, DIALECTS, declaring, encoded, raised, v01, v02 } from '../../../../../testing/agents';
 import { expectRoundTrip, jsonl, load } from '../../../../../testing/load';
 import { formatMoney, isPaymentOf, isSameMoney, money } from './money';
-import { hashOf } from './sd-jwt';
+import { decodeSegment, hashOf } from './sd-jwt';
 
 const { send, task, card } = DIALECTS['0.3'];
 const url = 'https://shop.example/a2a';
@@ -146,6 +146,17 @@ describe('AP2 0.1', () => {
     expect(outcome(await buy([['A lamp', offer], paying(...terms)]), 'ap2-reviewed-cart')).toBe(expected);
   });
 
+  it.each([
+    ['holds', 'lamp shop'],
+    ['lead', 'lampshop.example'],
+    ['ap2-within-intent', 'lampshop.other.example'],
+    ['ap2-within-intent', 'other-agent'],
+  ])('answers %s to the merchant %s under an intent for Lamp Shop', async (expected, name) => {
+    expect(outcome(await buy([[intent(), cart(24.5, name)], paying(24.5, name)]), 'ap2-within-intent')).toBe(
+      expected,
+    );
+  });
+
   it('allows a fraction of a cent only where a currency has cents', () => {
     const pays = (code) => isPaymentOf(money(0.01, code), money(0.004, code));
     expect(['USD', 'BTC'].map(pays)).toEqual([true, false]);
@@ -223,6 +234,11 @@ describe('AP2 0.2', () => {
   const budget = (max) => recurring({ type: 'payment.budget', currency: 'EUR', max });
   const twice = (constraints) => [{ constraints }, { constraints, order: 'co-2' }];
   const KEY = 'ap2.mandates.PaymentMandateSdJwt';
+
+  it('decodes base64url with any text in it, and nothing else', () => {
+    const name = { name: 'Café ~~~ ??? 灯' };
+    expect([encoded(name), 'e30=', 'e3 0', 'e'].map(decodeSegment)).toEqual([name, {}, undefined, undefined]);
+  });
 
   it('hashes text as it was captured', () => {
     expect(hashOf('d.e.f')).toBe('fRtBhu1ATV61IVWOxnN_aouDOTkvoXxMjp2H8WgYZSM');

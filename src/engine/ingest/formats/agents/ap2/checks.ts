@@ -144,6 +144,9 @@ function checkIntent({ mandate, cart, tie }: Payment, intent: Intent, earlier: S
     earlier,
   };
   const found = intent.limits.flatMap((limit) => limit(purchase) ?? []);
+  // A name that resembles an allowed one may be a lookalike.
+  const alike = found.find(({ answer, field }) => answer === 'cannot_tell' && field === 'merchant');
+  if (alike) found.push({ ...alike, answer: 'lead' });
   if (found.length > 0 || intent.limits.length === 0) return found;
   return [observe('ap2-within-intent', 'holds', "The purchase keeps to the intent's limits.")];
 }

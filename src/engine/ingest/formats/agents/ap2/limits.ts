@@ -45,9 +45,12 @@ export function judgeMerchant(
 ): Observation | undefined {
   const answers = allowed.map((party) => isSameParty(party, merchant));
   if (answers.includes(true)) return undefined;
-  if (!merchant || answers.includes(undefined))
-    return untestable('the merchant', 'the purchase does not name one in the same way');
+  if (!merchant) return untestable('the merchant', 'the purchase names none');
   const name = partyName(merchant);
+  if (answers.includes(undefined)) {
+    const doubt = untestable('the merchant', `the purchase names it in another way, as ${quote(name)}`);
+    return { ...doubt, field: 'merchant', expected: allowed.map(partyName).join(', '), actual: name };
+  }
   return outside(
     `The intent does not allow the merchant ${quote(name)}.`,
     'merchant',

@@ -21,8 +21,16 @@ const letters = (name: string): string => name.replace(/[^\p{L}\p{N}]/gu, '');
 /** Whether `label` may be how a machine calls the party whose display name is `name`. */
 function mayStandFor(label: string, name: string): boolean {
   if (IDENTIFIER.test(label)) return !IDENTIFIER.test(name);
-  if (AGENT_LABEL.test(label)) return !AGENT_LABEL.test(name);
-  return !name.includes('.') && !label.includes(' ') && label.split('.').map(letters).includes(letters(name));
+  if (AGENT_LABEL.test(label))
+    return (
+      !AGENT_LABEL.test(name) && ['merchant', letters(name)].some((stem) => letters(label).startsWith(stem))
+    );
+  const owner =
+    label
+      .replace(/\.com?(?=\.[a-z]{2}$)/, '')
+      .split('.')
+      .at(-2) ?? label;
+  return !name.includes('.') && !label.includes(' ') && letters(owner) === letters(name);
 }
 
 /**

@@ -4,6 +4,7 @@ import { judgePayments } from './checks';
 import { emitPayments } from './events';
 import type { Cart, Entry, Intent, Mandate, Payment, Settlement } from './model';
 import { formatMoney } from './money';
+import type { TokenHop } from './sd-jwt';
 
 const termsKey = ({ total, merchant }: Cart | Mandate): string =>
   `${total && formatMoney(total)} ${merchant?.name}`;
@@ -19,6 +20,7 @@ function inScope<T>(latest: ReadonlyMap<string, T>, { scopes }: Cart | Mandate, 
 
 /** The intents, carts, mandates and settlements of a capture, in any version of AP2, and how they belong together. */
 export class Purchases {
+  readonly recentHops = new Map<string, TokenHop>();
   private readonly entries: Entry[] = [];
   private readonly known = new Map<string, Entry>();
 

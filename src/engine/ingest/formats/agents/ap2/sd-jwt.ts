@@ -1,8 +1,10 @@
-import { sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
-import { base64urlnopad } from '@scure/base';
+import { sha384, sha512 } from '@noble/hashes/sha2.js';
+import { hexToBytes } from '@noble/hashes/utils.js';
+import { ensure } from '../../../../model/arrays';
 import type { Observation } from '../../../../model/contract';
 import { asArray, asObject, asText, isObject, type JsonObject, tryParseJson } from '../../../../model/json';
 import { decodeUtf8 } from '../../../bytes';
+import { digests } from '../../../digests';
 import { observe } from '../sighting';
 
 const HASHES = new Map<unknown, (bytes: Uint8Array) => Uint8Array>([
@@ -11,16 +13,27 @@ const HASHES = new Map<unknown, (bytes: Uint8Array) => Uint8Array>([
 ]);
 const encoder = new TextEncoder();
 const DEEPEST = 64;
+const BASE64URL = /^[\w-]*={0,2}$/;
+const RECENT_HOPS = 64;
 
 /** Unpadded base64url of the hash of a text exactly as it was captured. */
 export function hashOf(text: string, algorithm?: unknown): string {
-  return base64urlnopad.encode((HASHES.get(algorithm) ?? sha256)(encoder.encode(text)));
+  const bytes = HASHES.get(algorithm)?.(encoder.encode(text)) ?? hexToBytes(digests.sha256(text));
+  return btoa(String.fromCharCode.apply(null, bytes as unknown as number[]))
+    .replace(/=+$/, '')
+    .replaceAll('+', '-')
+    .replaceAll('/', '_');
 }
 
 /** The JSON in a base64url segment, or undefined. */
 export function decodeSegment(segment: string): unknown {
   try {
-    return tryParseJson(decodeUtf8(base64urlnopad.decode(segment.replace(/={1,2}$/, ''))) ?? '');
+    if (!BASE64URL.test(segment)) return undefined;
+    const binary = atob(segment.replaceAll('-', '+').replaceAll('_', '/'));
+    const isAscii = !/[\x80-\xff]/.test(binary);
+    return tryParseJson(
+      isAscii ? binary : (decodeUtf8(Uint8Array.from(binary, (byte) => byte.charCodeAt(0))) ?? ''),
+    );
   } catch {
     return undefined;
   }
@@ -105,8 +118,12 @@ function readHop(captured: string): TokenHop {
   };
 }
 
-export function readToken(token: string): TokenHop[] {
-  return token.split('~~').map((hop, index, all) => readHop(index < all.length - 1 ? `${hop}~` : hop));
+/** A token is passed from agent to agent, and an open mandate stands before many closed ones, so `recent` keeps hops. */
+export function readToken(token: string, recent: Map<string, TokenHop>): TokenHop[] {
+  if (recent.size > RECENT_HOPS) recent.clear();
+  return token
+    .split('~~')
+    .map((hop, index, all) => ensure(recent, index < all.length - 1 ? `${hop}~` : hop, readHop));
 }
 
 export function judgeHash(what: string, field: string, stated: string, computed: string): Observation {
@@ -142,7 +159,8 @@ export function judgeChain(hops: readonly TokenHop[]): Observation[] {
         observe('ap2-hash-binding', 'cannot_tell', 'A hop of the token names no hash of the one before it.'),
       ];
     const bound = field === 'sd_hash' ? before.text : before.jwt;
-    const computed = [before.claims?._sd_alg, claims._sd_alg].map((algorithm) => hashOf(bound, algorithm));
+    const algorithms = new Set([before.claims?._sd_alg, claims._sd_alg]);
+    const computed = [...algorithms].map((algorithm) => hashOf(bound, algorithm));
     return [
       ...found,
       judgeHash(

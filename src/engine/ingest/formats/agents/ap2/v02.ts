@@ -21,8 +21,8 @@ export interface Scoped extends Sighting {
   readonly scopes: Set<string>;
 }
 
-function checkoutTerms(jwt: string | undefined): Terms {
-  const { merchant, totals, currency, line_items: lines } = claimsOf(jwt ?? '') ?? {};
+function checkoutTerms(claims: JsonObject = {}): Terms {
+  const { merchant, totals, currency, line_items: lines } = claims;
   const total = asArray(totals)
     .map(asObject)
     .find(({ type }) => type === 'total');
@@ -68,20 +68,20 @@ function readIntent(
 
 /** Reads a checkout or a payment token, and returns the payment mandate if it closes one. */
 export function readMandateToken(token: string, seen: Scoped, book: Purchases): Mandate | undefined {
-  const hops = readToken(token);
+  const hops = readToken(token, book.recentHops);
   const last = hops.at(-1) as TokenHop;
   if (last.mandates.length === 0) throw new InputError('it is redacted, cut or not an SD-JWT');
   const checkout = last.mandates.find((one) => isType(one, 'checkout'));
   const payment = last.mandates.find((one) => isType(one, 'payment'));
-  const key = hashOf(token);
   if (checkout) {
     const [jwt, hash] = [asText(checkout.checkout_jwt), asText(checkout.checkout_hash)];
-    const isWhole = jwt && hash && claimsOf(jwt);
+    const claims = claimsOf(jwt ?? '');
+    const isWhole = jwt && hash && claims;
     const intent = readIntent(hops, 'checkout', seen, book);
     const cart: Cart = {
       kind: 'cart',
       ...seen,
-      ...checkoutTerms(jwt),
+      ...checkoutTerms(claims),
       hash,
       isApproved: true,
       intent,
@@ -96,7 +96,7 @@ export function readMandateToken(token: string, seen: Scoped, book: Purchases): 
           : []),
       ],
     };
-    book.add(cart, key);
+    book.add(cart, hashOf(token));
   }
   if (!payment) return undefined;
   const { amount, currency } = asObject(payment.payment_amount);
@@ -122,8 +122,9 @@ export function readMandateToken(token: string, seen: Scoped, book: Purchases): 
 /** The merchant's signed checkout, and the unsigned amount beside it that a user may be shown. */
 export function readCheckout(offer: JsonObject, seen: Scoped, book: Purchases): void {
   const jwt = asText(offer.checkout_jwt);
-  if (!jwt || !claimsOf(jwt)) return;
-  const terms = checkoutTerms(jwt);
+  const claims = claimsOf(jwt ?? '');
+  if (!jwt || !claims) return;
+  const terms = checkoutTerms(claims);
   const shown = [money(offer.amount, offer.currency), money(offer.amount_cents, offer.currency, 'minor')];
   const other = shown.find((one) => one && terms.total && !isSameMoney(one, terms.total));
   const [expected, actual] = [terms.total, other].map((one) => one && formatMoney(one));

@@ -1,12 +1,14 @@
-import { canonicalJson, isObject, tryParseJson } from '../../model/json';
+import { isObject, tryParseJson } from '../../model/json';
 import type { EventTable } from '../../model/table';
-import { quotePair } from '../../model/text';
+import { quotePair, visible } from '../../model/text';
 import { WITNESS_ROLES, WORD } from '../../model/words';
 import { WITNESS } from '../../reconstruct/folding';
 import { attemptReader } from '../chain-view';
 import { fieldNoun, incomparable } from '../claims';
 import { type BoundField, comparer } from '../compare';
+import { observationsByRule } from '../observed';
 import type { Check, Claim, Rule } from '../rule';
+import { differOnlyInType, differOnlyWhereHidden, mayStandFor, spelled } from './witness-respelling';
 
 const COMPARED = ['operation', 'target', 'args_digest'] as const;
 const SAW = { model: 'the model proposed', client: 'the client recorded', server: 'the server received' };
@@ -24,17 +26,34 @@ function disagreement(table: EventTable, field: BoundField, pair: readonly numbe
   return { sentence, rows, field, expected, actual };
 }
 
-/** A framework fills in defaults, converts types or wraps the arguments before it writes a span. */
-function mayBeFrameworksDoing(table: EventTable, pair: readonly number[]): boolean {
+/** Why two records may differ although the call was not changed, if there is such a reason. */
+function excuse(table: EventTable, field: BoundField, pair: readonly number[]): string | undefined {
   const role = table.column('witness');
-  const [proposal, span] = role[pair[0]] === WORD.model ? pair : pair.toReversed();
-  if (role[proposal] !== WORD.model || role[span] === WORD.server || !table.column('spans')[span])
-    return false;
-  const [proposed, ran] = [proposal, span].map((row) => tryParseJson(table.text('arguments', row) ?? ''));
-  if (!isObject(proposed) || !isObject(ran)) return false;
-  const spelled = (value: unknown): string => (typeof value === 'string' ? value : canonicalJson(value));
-  const given = isObject(ran.kwargs) ? { ...ran, ...ran.kwargs } : ran;
-  return Object.keys(proposed).every((key) => spelled(proposed[key]) === spelled(given[key]));
+  if (field === 'operation') {
+    const [own, given] = role[pair[0]] === WORD.server ? pair : pair.toReversed();
+    const [name, ownName] = [given, own].map((row) => table.text('operation', row) ?? '');
+    return mayStandFor(name, ownName) || (role[own] !== WORD.server && mayStandFor(ownName, name))
+      ? 'The client may have given the tool a name that the model accepts.'
+      : undefined;
+  }
+  const [proposal, run] = role[pair[0]] === WORD.model ? pair : pair.toReversed();
+  const [proposed, ran] = [proposal, run].map((row) => tryParseJson(table.text('arguments', row) ?? ''));
+  if (
+    !isObject(proposed) ||
+    !isObject(ran) ||
+    table.column('arguments')[proposal] === table.column('arguments')[run]
+  )
+    return undefined;
+  if (differOnlyWhereHidden(proposed, ran))
+    return 'They differ only where one log hides or shortens a value.';
+  if (role[proposal] !== WORD.model) return undefined;
+  // A framework fills in defaults, converts types or wraps the arguments before it writes a span.
+  if (role[run] !== WORD.server && table.column('spans')[run]) {
+    const given = isObject(ran.kwargs) ? { ...ran, ...ran.kwargs } : ran;
+    if (Object.keys(proposed).every((key) => spelled(proposed[key]) === spelled(given[key])))
+      return 'The framework may have filled in defaults or converted types.';
+  }
+  return differOnlyInType(proposed, ran) ? 'The client may have converted types.' : undefined;
 }
 
 export const witnessBinding: Rule = {
@@ -46,37 +65,39 @@ export const witnessBinding: Rule = {
   stages: ['tool'],
   needs: { tool: ['call_id', 'args_digest'] },
   limits:
-    'Witnesses are often one process, so their agreement is no proof of an effect. A hook or a person may have changed the call on purpose.',
+    'Witnesses are often one process, so their agreement is no proof of an effect. A change that a log puts down to a hook or a permission answer is a lead. One that no log explains is a violation, though a hook may have made it on purpose.',
   threat: { stride: 'T', maestro: 'L3', asi: 'ASI02', mast: 'FM-2.6' },
   prepare({ table, folding }): Check | undefined {
-    if (folding.counts[WITNESS] === 0) return undefined;
+    const changes = observationsByRule(table).get('witness-binding');
+    if (folding.counts[WITNESS] === 0 && !changes) return undefined;
+    const role = table.column('witness');
     const compared = COMPARED.map((field) => ({ field, compare: comparer(table, field) }));
     const runOf = attemptReader(table);
     const vocabulary = table.column('vocabulary');
     return (chain, say) => {
       for (const tool of chain.tools) {
         const run = runOf(chain, tool);
-        for (const witness of folding.behind(tool, WITNESS)) {
+        const witnesses = folding.behind(tool, WITNESS);
+        const changed = changes && [tool, ...witnesses].find((row) => changes.has(row));
+        if (changed !== undefined)
+          say.lead(() => ({ sentence: visible(changes?.get(changed)?.[0].sentence ?? ''), rows: [changed] }));
+        for (const witness of witnesses) {
           // What an agent's log withholds could not have been compared with a native receipt anyway.
           if (!vocabulary[tool] && vocabulary[witness] === WORD.agent) continue;
           for (const { field, compare } of compared) {
+            // Once a gate has replaced the arguments, the call is held to the gate's and not to the model's.
+            if (changed !== undefined && field !== 'operation' && role[witness] === WORD.model) break;
             const likeness = compare(witness, tool);
+            const reason = likeness === 'different' && excuse(table, field, [witness, tool]);
             if (likeness === 'same') say.holds();
-            else if (
-              likeness === 'different' &&
-              field !== 'operation' &&
-              mayBeFrameworksDoing(table, [witness, tool])
-            ) {
+            else if (reason) {
               const explain = (): Claim => {
                 const claim = disagreement(table, field, [witness, tool]);
-                return {
-                  ...claim,
-                  sentence: `${claim.sentence} The framework may have filled in defaults or converted types.`,
-                };
+                return { ...claim, sentence: `${claim.sentence} ${reason}` };
               };
               say.lead(explain);
               if (run !== 'blocked') say.unsure(explain);
-              break;
+              if (field !== 'operation') break;
             } else if (likeness === 'different') {
               say.breach(run, 'tool', () => disagreement(table, field, [witness, tool]));
               break;

@@ -1,6 +1,7 @@
 import { asArray, asObject, asText, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import type { Ignored } from '../../format';
+import { deciderOf, type Labels, labelsOf, reasonOf } from './claude-gates';
 import {
   type Call,
   type Decider,
@@ -11,6 +12,7 @@ import {
   textOf,
   timeOf,
 } from './ledger';
+import { rewriteUnseen } from './rewrites';
 
 export const STARTS_AGENT = /^(?:Task|Agent)$/;
 export const NO_ACTION = 'a message without a call';
@@ -43,6 +45,7 @@ const REFUSALS: readonly [RegExp, Decider, string][] = [
     'rule',
     'outside the working directories',
   ],
+  [/^Tool permission request failed: /, 'not_recorded', 'approval request failed'],
   [/^Permission for this (?:tool use|action) (?:was|has been) denied/, 'not_recorded', 'denied'],
   [/^File is in a directory that is denied by your permission settings/, 'rule', 'denied by a rule'],
   [
@@ -57,19 +60,32 @@ const CUT_SHORT =
 /** These put their question to the person in every mode. */
 const ALWAYS_ASKS = /^(?:AskUserQuestion|ExitPlanMode)$/;
 
-/** Stopping a call that is running leaves the words of a refusal too. Where no prompt is shown, that is what it was. */
-function wasInterrupted(text: string, { mode, operation }: Partial<Call['event']>): boolean {
-  return (
-    mode === 'bypassPermissions' && !ALWAYS_ASKS.test(operation ?? '') && !text.includes('the user said:')
-  );
+const SELDOM_ASKS = /^(?:bypassPermissions|dontAsk|auto)$/;
+const STOPPED_WHILE_RUNNING = 'this call was stopped while running';
+
+/** Stopping a call that is running leaves the words of a refusal too. This looks for a sign that no prompt was open. */
+function wasInterrupted(text: string, { event, decision, hasBegun }: Call): boolean {
+  const { mode, operation } = event;
+  if (ALWAYS_ASKS.test(operation ?? '') || text.includes('the user said:')) return false;
+  if (hasBegun || decision?.event.outcome === 'allow' || text.includes(STOPPED_WHILE_RUNNING)) return true;
+  return !decision && (SELDOM_ASKS.test(mode ?? '') || STARTS_AGENT.test(operation ?? ''));
 }
 
-/** Tells a refusal from a failure. `kind` is the label that newer versions give a call that did not run. */
-export function claudeError(text: string, kind?: string, call: Partial<Call['event']> = {}): Outcome {
-  if (kind && /interrupt|cancel/.test(kind)) return { status: 'incomplete' };
+/** Tells a refusal from a failure. */
+export function claudeError(text: string, labels?: Labels, call?: Call): Outcome {
+  const kind = labels?.kind;
+  if (labels?.ended === 'stopped_during_run' || (kind && /interrupt|cancel/.test(kind)))
+    return { status: 'incomplete' };
   const start = text.replace(/^<tool_use_error>/, '');
   const [, refusedBy, reason] = REFUSALS.find(([pattern]) => pattern.test(start)) ?? [];
-  if (refusedBy === 'person' && wasInterrupted(start, call)) return { status: 'incomplete' };
+  const stated = labels?.decision?.decision;
+  if (stated === 'reject')
+    return { status: 'denied', refusedBy: refusedBy ?? 'not_recorded', reason: reason ?? kind };
+  // The call was let through, so the words are those of an interruption or the tool's own.
+  if (stated === 'accept' && refusedBy && !labels?.isBeforeRun)
+    return { status: kind || refusedBy === 'person' ? 'incomplete' : 'failed' };
+  if (refusedBy === 'person' && call && !labels?.isBeforeRun && wasInterrupted(start, call))
+    return { status: 'incomplete' };
   if (refusedBy) return { status: 'denied', refusedBy, reason };
   // The label does not show who refused: `user-rejected` is also given where nobody was asked.
   if (kind)
@@ -107,15 +123,37 @@ export function hasResults(content: unknown): boolean {
 function readResult(ledger: Ledger, at: Location, line: JsonObject, block: JsonObject, call: Call): void {
   const text = textOf(block.content);
   const detail = asObject(line.toolUseResult ?? line.tool_use_result);
-  const meta = asArray(line.tool_result_meta).find((entry) => asObject(entry).id === block.tool_use_id);
-  const kind = asText(line.toolDenialKind ?? asObject(meta).non_execution_kind);
-  let outcome = block.is_error === true ? claudeError(text, kind, call.event) : COMPLETED;
+  const labels = labelsOf(line, block.tool_use_id);
+  let outcome = block.is_error === true ? claudeError(text, labels, call) : COMPLETED;
   if (detail.interrupted === true && outcome.status !== 'denied') outcome = { status: 'incomplete' };
   if (call.event.status === 'denied' && block.is_error === true) outcome = { ...outcome, status: 'denied' };
   if (STARTS_AGENT.test(call.event.operation ?? ''))
     call.event.child_session ??= asText(detail.agentId) ?? /^agentId: ([\w-]+)/m.exec(text)?.[1];
   if (detail.userModified === true) call.event.details = { ...call.event.details, user_modified: true };
+  if (labels.isInputChanged && (!call.isRewritten || labels.isChangedByAnswer)) {
+    rewriteUnseen(call);
+    if (call.decision) call.decision.event.withheld = call.event.withheld;
+  }
   ledger.answer(call, at, outcome, text, timeOf(line.timestamp));
+  if (labels.decision) readDecision(ledger, at, line, labels.decision, call);
+}
+
+/** A decision that is stated beside a result outranks what the result's words suggest. */
+function readDecision(ledger: Ledger, at: Location, line: JsonObject, stated: JsonObject, call: Call): void {
+  const isRefused = call.event.status === 'denied';
+  if (stated.decision !== (isRefused ? 'reject' : 'accept')) return;
+  const outcome = isRefused ? 'deny' : 'allow';
+  const decider = deciderOf(stated, line);
+  const known = call.decision?.event;
+  if (known?.outcome === outcome) {
+    known.decided_by = decider ?? known.decided_by;
+    known.reason_code ??= reasonOf(stated);
+  } else if (known?.outcome !== 'deny')
+    ledger.decide(call, at, {
+      outcome,
+      decided_by: decider ?? 'not_recorded',
+      reason_code: reasonOf(stated),
+    });
 }
 
 /** Reads the calls and results among a message's blocks. `seen` is told of each call that a block opens or answers. */

@@ -1,7 +1,6 @@
 import { asArray, asObject, asText, type JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import type { Location } from '../../../model/source';
-import { describeCall } from '../../calls/describe';
 import {
   type Ignored,
   type JsonFormat,
@@ -12,7 +11,8 @@ import {
   type TextRecord,
 } from '../../format';
 import { hasResults, isTyped, readBlocks, STARTS_AGENT } from './claude-blocks';
-import { type Call, Ledger, NO_CALL, REPEATED, type Turn, textOf, timeOf } from './ledger';
+import { type Call, isSameValue, Ledger, NO_CALL, REPEATED, type Turn, textOf, timeOf } from './ledger';
+import { rewrite } from './rewrites';
 
 const ID = 'claude-stream';
 const TYPES = new Set(['system', 'assistant', 'user', 'result', 'stream_event']);
@@ -41,7 +41,7 @@ class StreamReader implements JsonReader {
   read(record: JsonRecord): Ignored {
     const line = record.value;
     if (line.type === 'stream_event') return 'a fragment of a streamed message';
-    this.session = asText(line.session_id) ?? this.session;
+    this.enter(asText(line.session_id));
     switch (line.type) {
       case 'user':
       case 'assistant':
@@ -58,6 +58,11 @@ class StreamReader implements JsonReader {
         for (const call of this.failed) this.ledger.close(call);
         this.failed = [];
         return denials.includes(undefined) ? undefined : 'the summary of a run';
+      }
+      case 'tool_progress': {
+        const call = this.ledger.find(this.session, asText(line.tool_use_id));
+        if (call) call.hasBegun = true;
+        return 'a status line';
       }
       case 'control_request':
         return this.readQuestion(record);
@@ -76,6 +81,14 @@ class StreamReader implements JsonReader {
 
   finish(): void {
     this.ledger.finish();
+  }
+
+  /** The first prompt is sent before the session has an id. */
+  private enter(session: string | undefined): void {
+    if (session === undefined || session === this.session) return;
+    const early = this.session === undefined ? this.sessions.get(undefined) : undefined;
+    this.session = session;
+    if (early) this.update({ prompt: early.prompt, basis: early.basis });
   }
 
   private update(change: Turn): Turn {
@@ -165,17 +178,23 @@ class StreamReader implements JsonReader {
     const call = this.asked.get(response.request_id);
     if (!call || (behavior !== 'allow' && behavior !== 'deny')) return 'a control message';
     this.asked.delete(response.request_id);
-    // The stream shows the call as proposed, so an input that the answer replaced has nothing to be compared with.
-    const isChanged = updatedInput && describeCall('', updatedInput).args_digest !== call.event.args_digest;
+    const isReplaced = behavior === 'allow' && !isSameInput(asObject(call.args), asObject(updatedInput));
+    if (isReplaced && rewrite(call, updatedInput, 'The permission step')) this.ledger.relate(call, record);
     this.ledger.decide(call, record, {
       outcome: behavior,
       decided_by: 'not_recorded',
       reason_code: asText(message),
-      ...(isChanged ? { withheld: ['args_digest', 'target'], details: { updated_input: updatedInput } } : {}),
     });
     if (behavior === 'deny' && call.event.unanswered) this.ledger.answer(call, record, { status: 'denied' });
     return undefined;
   }
+}
+
+/** An answer with no input leaves the call as it is, and Claude Code makes a path absolute before it asks. */
+function isSameInput(proposed: JsonObject, answered: JsonObject): boolean {
+  if (Object.keys(answered).length === 0 || isSameValue(proposed, answered)) return true;
+  const [was, is] = [asText(proposed.file_path), asText(answered.file_path)];
+  return Boolean(was && is?.endsWith(`/${was}`)) && isSameValue({ ...proposed, file_path: is }, answered);
 }
 
 function isStreamLine({ value }: JsonRecord): boolean {
@@ -189,9 +208,10 @@ export const claudeStream: JsonFormat = {
   foundAt:
     'The output of `claude -p --output-format stream-json`, of the Agent SDK, and of CI jobs that run them.',
   carries: ['tool'],
-  proves: 'Each call with its own result, refusals, and the standing mode.',
+  proves:
+    'Each call with its own result, refusals, and the standing mode. Newer versions also say which rule, mode or hook decided.',
   cannotProve:
-    'What was asked or who approved, unless the input side was captured too, or any effect. Its labels do not show who refused.',
+    'What was asked, unless the input side was captured too; that a person answered for the embedding program; or any effect.',
   framing: 'json',
   detect: (records) => share(records, isStreamLine),
   open: (out) => new StreamReader(out),

@@ -9,6 +9,7 @@ import {
   share,
 } from '../../format';
 import { asTyped, hasResults, isTyped, readBlocks, STARTS_AGENT } from './claude-blocks';
+import { readHookRun } from './claude-gates';
 import { type Call, Ledger, REPEATED, type Turn, textOf, timeOf } from './ledger';
 
 const ID = 'claude-code';
@@ -62,6 +63,8 @@ class TranscriptReader implements JsonReader {
     if (text !== undefined) return undefined;
 
     if (line.type === 'progress') return this.readProgress(record, session);
+    if (line.type === 'attachment' && this.readAttachment(record, session)) return undefined;
+    if (line.type === 'call-started' && this.noteStart(session, line.toolUseId)) return undefined;
     if (line.type === 'user' && !hasResults(asObject(line.message).content))
       return 'text that no person typed';
     if (line.type !== 'user' && line.type !== 'assistant')
@@ -107,10 +110,25 @@ class TranscriptReader implements JsonReader {
     });
   }
 
+  private readAttachment(record: JsonRecord, session: string | undefined): boolean {
+    const run = asObject(record.value.attachment);
+    const call = this.ledger.find(session, asText(run.toolUseID));
+    return call !== undefined && readHookRun(this.ledger, record, call, run);
+  }
+
+  private noteStart(session: string | undefined, id: unknown): boolean {
+    const call = this.ledger.find(session, asText(id));
+    if (call) call.hasBegun = true;
+    return call !== undefined;
+  }
+
   /** A sub-agent that never returned is named only by its progress lines. */
   private readProgress(record: JsonRecord, session: string | undefined): Ignored {
-    const child = asText(asObject(record.value.data).agentId);
+    const { type, agentId } = asObject(record.value.data);
+    const child = asText(agentId);
     const call = this.ledger.find(session, asText(record.value.parentToolUseID));
+    // Hooks report their progress before any prompt is shown.
+    if (call && type !== 'hook_progress') call.hasBegun = true;
     if (!child || !call || call.event.child_session) return 'a line of type progress';
     call.event.child_session = child;
     this.ledger.relate(call, record);
@@ -147,9 +165,9 @@ export const claudeTranscript: JsonFormat = {
     '`~/.claude/projects/<project>/<session>.jsonl`. Sub-agents are in `agent-<id>.jsonl`, beside it or under `<session>/subagents/`.',
   carries: ['prompt', 'tool'],
   proves:
-    'What was asked, each call with its own result, refusals, the standing mode, and who started a sub-agent.',
+    'What was asked, each call with its own result, refusals, the standing mode, and who started a sub-agent. Newer versions also say who or what allowed each call.',
   cannotProve:
-    'Who or what allowed a call, or its effect. The account that runs the agent can edit the file.',
+    'Any effect or, in older versions, who or what allowed a call. The account that runs the agent can edit the file.',
   framing: 'json',
   detect: (records) => share(records, isTranscriptLine),
   open: (out) => new TranscriptReader(out),

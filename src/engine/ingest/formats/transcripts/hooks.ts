@@ -25,6 +25,7 @@ import {
   textOf,
   timeOf,
 } from './ledger';
+import { noteChange, rewrite } from './rewrites';
 
 const ID = 'agent-hooks';
 const ABOUT_A_CALL = /^(?:PreToolUse|PermissionRequest|PermissionDenied|PostToolUse(?:Failure)?)$/;
@@ -61,6 +62,8 @@ class HookReader implements JsonReader {
   /** The span of a prompt, by its id and by its session. */
   private readonly prompts = new Map<string | undefined, string>();
   private readonly waiting = new Map<string | undefined, Call[]>();
+  /** The calls that a `PreToolUse` payload opened. */
+  private readonly announced = new WeakSet<Call>();
   /** The call that a hook's answer on a line of its own is taken to be about. */
   private last: Call | undefined;
 
@@ -83,10 +86,11 @@ class HookReader implements JsonReader {
     if (event === 'UserPromptSubmit') return this.readPrompt(record, payload, time);
     if (!ABOUT_A_CALL.test(event)) return `a ${event.slice(0, 40)} payload`;
 
+    if (payload.parent_tool_use_id && this.readInnerPatch(record, payload, time)) return undefined;
     const call = this.callOf(record, payload, time);
     if (!call) return REPEATED;
     this.last = call;
-    if (event === 'PermissionRequest') this.ledger.decide(call, record, { pending: 'ask' }, 'order');
+    if (event === 'PermissionRequest') this.readRequest(call, record, payload);
     else if (event === 'PermissionDenied')
       this.ledger.answer(
         call,
@@ -151,6 +155,9 @@ class HookReader implements JsonReader {
         alike.event.call_id ??= id;
         return alike;
       }
+      const asked =
+        payload.hook_event_name === 'PermissionRequest' && this.askedAbout(waiting, name, payload);
+      if (asked) return asked;
     }
     const call = this.ledger.begin(at, this.turnOf(payload, session), {
       id,
@@ -160,7 +167,46 @@ class HookReader implements JsonReader {
     });
     while (waiting.length >= MOST_WAITING || waiting[0]?.event.unanswered === false) waiting.shift();
     if (call) waiting.push(call);
+    if (call && payload.hook_event_name === 'PreToolUse') this.announced.add(call);
     return call;
+  }
+
+  /**
+   * A request that matches no waiting call is still about an announced one: its hook may have been logged after the
+   * result, or another hook may have replaced the input.
+   */
+  private askedAbout(waiting: readonly Call[], name: string, payload: JsonObject): Call | undefined {
+    if (payload.tool_use_id) return undefined;
+    const fitting = waiting.filter(
+      (call) => !call.decision && this.announced.has(call) && name.endsWith(call.event.operation ?? ''),
+    );
+    const { args_digest } = describeCall(name, payload.tool_input);
+    return (
+      fitting.findLast(({ event }) => event.args_digest === args_digest) ??
+      fitting.findLast(({ event }) => event.unanswered)
+    );
+  }
+
+  private readRequest(call: Call, at: Location, payload: JsonObject): void {
+    this.ledger.decide(call, at, { pending: 'ask' }, 'order');
+    // It shows other arguments than the call has, so it cannot be held to those.
+    if (call.decision && !isSameValue(payload.tool_input, call.args))
+      call.decision.event.withheld = ['args_digest', 'target'];
+  }
+
+  /** Codex applies a patch that a command holds by itself, and reports it in place of the command's result. */
+  private readInnerPatch(at: Location, payload: JsonObject, time: Time): boolean {
+    const session = asText(payload.agent_id ?? payload.session_id);
+    const call = this.ledger.find(session, asText(payload.parent_tool_use_id));
+    const patch = asText(asObject(payload.tool_input).command)?.trim();
+    if (payload.tool_name !== 'apply_patch' || !patch || !call?.event.target?.includes(patch)) return false;
+    const text = responseText(payload.tool_response);
+    if (payload.hook_event_name === 'PostToolUse')
+      this.ledger.answer(call, at, outcomeOf(payload, text), text, time);
+    else if (payload.hook_event_name === 'PermissionRequest')
+      this.ledger.decide(call, at, { pending: 'ask' });
+    else this.ledger.relate(call, at);
+    return true;
   }
 
   private readResult(call: Call, at: Location, payload: JsonObject, time: Time): void {
@@ -171,19 +217,29 @@ class HookReader implements JsonReader {
       const child = spawned(payload.tool_response);
       call.event.child_session = asText(child.agent_id ?? child.agentId);
     }
-    // A hook that replaced the input says so, and the call is then held to that decision and not to the proposal.
-    if (call.decision?.event.arguments) call.event.witnesses = undefined;
+    const asked = call.decision?.event;
+    if (asked?.pending && !asked.decided_by && call.event.witnesses) {
+      noteChange(
+        call,
+        'The call ran with other arguments than were proposed. Permission was asked for in between, and the answer, which may replace them, is not recorded.',
+      );
+      asked.withheld = ['args_digest', 'target'];
+    }
     this.ledger.answer(call, at, outcomeOf(payload, text), text, time);
   }
 
-  /** Returns whether the hook's answer holds a decision. */
+  /** Returns whether the hook's answer holds a decision or a new input. */
   private readAnswer(call: Call, at: Location, answer: JsonObject, basis: Basis | undefined): boolean {
     const inner = asObject(answer.decision);
     const word = answer.permissionDecision ?? inner.behavior;
     const input = answer.updatedInput ?? inner.updatedInput;
     const outcome = OUTCOMES.find((known) => known === word);
     const pending = PENDING.find((known) => known === word);
-    if (!outcome && !pending) return false;
+    if (isObject(input) && word !== 'deny') {
+      if (basis) noteChange(call, 'A hook seems to have replaced the arguments of this call.');
+      else rewrite(call, input, 'A hook');
+    }
+    if (!outcome && !pending) return isObject(input);
     const { target, args_digest, arguments: args } = describeCall(call.event.operation ?? '', input);
     const fields = {
       outcome,

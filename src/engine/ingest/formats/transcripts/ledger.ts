@@ -1,7 +1,7 @@
 import { isUniqueCallId } from '../../../model/call-ids';
 import { asArray, asObject, asText, canonicalJson, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
-import { describeCall, textDigest } from '../../calls/describe';
+import { type CallFields, describeCall, textDigest } from '../../calls/describe';
 import type { Ignored, ImportedEvent, Output } from '../../format';
 
 export type Time = ImportedEvent['timestamp'];
@@ -31,12 +31,15 @@ export interface Call {
   readonly key: string;
   at: Location;
   readonly event: ImportedEvent;
-  /** The arguments as they were first recorded. */
-  readonly args: unknown;
+  /** The arguments as they were first recorded, or as a gate replaced them. */
+  args: unknown;
   readonly related: Location[];
   decision?: { at: Location; event: ImportedEvent; related: Location[]; basis?: Basis };
   /** More is expected, however long it takes. */
   held?: boolean;
+  /** The log shows it under way, so it got past any prompt. */
+  hasBegun?: boolean;
+  isRewritten?: boolean;
 }
 
 export const REPEATED = 'repeats an earlier record';
@@ -125,7 +128,7 @@ export class Ledger {
       if (isSame && !neverReplays && (key === id || earlier?.event.unanswered)) return undefined;
       if (earlier) this.close(earlier);
     }
-    // Spelled out, since a spread gives every event a slow shape.
+    // Spelled out, since a spread gives every event a slow shape. The compiler sees to it that no field is left out.
     const event: ImportedEvent = {
       stage: 'tool',
       component: fields.server ?? `${this.agent} tools`,
@@ -152,7 +155,7 @@ export class Ledger {
       arguments: fields.arguments,
       args_digest: fields.args_digest,
       withheld: fields.withheld,
-    };
+    } satisfies ImportedEvent & Record<keyof CallFields, unknown>;
     const opened = { key, at: place(at), event, args, related: [] };
     this.open.set(key, opened);
     return opened;

@@ -61,7 +61,12 @@ export class LineReader {
 
   protected receive(message: JsonObject, line: Unwrapped, at: Location): Ignored {
     const route = { server: line.server, session: line.session };
-    return this.traffic.receive(route, message, { at, time: this.timeOf(line, at), from: line.from });
+    return this.traffic.receive(route, message, {
+      at,
+      time: this.timeOf(line, at),
+      from: line.from,
+      cut: line.cut,
+    });
   }
 
   /** A time with no zone costs the call its place on the timeline, and nothing more. */

@@ -1,5 +1,5 @@
 import { ensure } from '../../../model/arrays';
-import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
+import { asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { describeCall } from '../../calls/describe';
 import {
@@ -11,8 +11,10 @@ import {
   type Output,
   share,
 } from '../../format';
-import { APPROVAL_FAILED, codexMode, itemOutcome, refusal, SPAWNS_AGENT } from './codex-output';
-import { type Call, isSameValue, Ledger, type Outcome, REPEATED, type Turn, textOf, timeOf } from './ledger';
+import { History, holdsHistory } from './codex-history';
+import { codexMode } from './codex-output';
+import { annotate, callOf, endItem } from './codex-thread-items';
+import { type Call, isSameValue, Ledger, REPEATED, type Turn, textOf, timeOf } from './ledger';
 
 const ID = 'codex-app-server';
 const OWN_METHOD = /^(?:(?:thread|turn)\/(?:start|resume|completed)|item\/)/;
@@ -26,46 +28,6 @@ function messageOf(value: JsonObject): JsonObject {
   return asObject(value.msg ?? value.message ?? value.payload ?? value.data ?? value.frame ?? value);
 }
 
-function callOf(item: JsonObject): { name: string; args: unknown } | undefined {
-  switch (item.type) {
-    case 'commandExecution':
-      return { name: item.type, args: { command: item.command, cwd: item.cwd } };
-    case 'fileChange': {
-      const changes = asArray(item.changes).map(asObject);
-      // The server lists the changes in no fixed order.
-      changes.sort((a, b) => (String(a.path) < String(b.path) ? -1 : 1));
-      return { name: item.type, args: { files: changes } };
-    }
-    case 'mcpToolCall':
-      return { name: `mcp__${item.server}__${item.tool}`, args: item.arguments ?? {} };
-    case 'dynamicToolCall':
-      return { name: asText(item.tool) ?? item.type, args: item.arguments ?? {} };
-    case 'collabAgentToolCall':
-      return { name: asText(item.tool) ?? item.type, args: undefined };
-    case 'webSearch':
-      return { name: item.type, args: item.query ? { query: item.query } : undefined };
-    case 'imageView':
-      return { name: item.type, args: { path: item.path } };
-    default:
-      return undefined;
-  }
-}
-
-function outcomeOf(item: JsonObject, { decision }: Call, gotError: boolean): Outcome {
-  // A refused item may also end as failed, with no process or server's answer behind it.
-  const hasRun = (typeof item.exitCode === 'number' && item.exitCode >= 0) || isObject(item.result);
-  if (item.status === 'failed' && !hasRun) {
-    if (decision?.event.outcome === 'deny') return { status: 'denied' };
-    if (gotError && decision?.event.pending) return APPROVAL_FAILED;
-    const refused = refusal(asText(asObject(item.error).message));
-    // Codex's "user" is the embedding program.
-    if (refused) return refused.refusedBy === 'person' ? { ...refused, refusedBy: 'not_recorded' } : refused;
-  }
-  if (item.status === 'declined') return { status: 'denied', refusedBy: 'not_recorded', reason: 'declined' };
-  if (item.status === 'inProgress') return { status: 'incomplete' };
-  return itemOutcome(item.status, item.exitCode);
-}
-
 interface Question {
   readonly call: Call;
   /** The call as it was put to the approver. */
@@ -74,6 +36,7 @@ interface Question {
 
 class AppServerReader implements JsonReader {
   private readonly ledger: Ledger;
+  private readonly history: History;
   private readonly threads = new Map<string | undefined, Turn>();
   /** By sub-agent thread, the thread that started it. */
   private readonly parents = new Map<string | undefined, string | undefined>();
@@ -87,6 +50,7 @@ class AppServerReader implements JsonReader {
 
   constructor(out: Output) {
     this.ledger = new Ledger(out, ID, 'Codex');
+    this.history = new History(this.ledger);
   }
 
   read(record: JsonRecord): Ignored {
@@ -95,7 +59,11 @@ class AppServerReader implements JsonReader {
     const session = asText(params.threadId);
     switch (message.method) {
       case undefined:
-        return this.readResponse(record, message);
+        return this.readReply(record, message);
+      case 'thread/turns/list':
+      case 'thread/items/list':
+        this.history.expect(message.id, session);
+        return NO_ACTION;
       case 'turn/start':
         if (params.approvalPolicy)
           this.update(session, { mode: codexMode(params.approvalPolicy, params.sandboxPolicy) });
@@ -152,8 +120,11 @@ class AppServerReader implements JsonReader {
     const item = asObject(params.item);
     const session = asText(params.threadId);
     if (item.type === 'userMessage') {
-      if (!isEnd || this.echoes.delete(session)) return REPEATED;
-      return this.readPrompt(at, session, item.content, params.completedAtMs);
+      if (!isEnd) return REPEATED;
+      const isEcho = this.echoes.delete(session);
+      if (!isEcho) this.readPrompt(at, session, item.content, params.completedAtMs);
+      this.history.know(params.turnId, item, this.turnOf(session).prompt);
+      return isEcho ? REPEATED : undefined;
     }
     const described = callOf(item);
     if (!described) return NO_ACTION;
@@ -162,28 +133,14 @@ class AppServerReader implements JsonReader {
     const open = isEnd ? ledger.find(session, id) : undefined;
     const call = open ?? ledger.begin(at, this.turnOf(session), { id, ...described, time });
     if (!call) return REPEATED;
-    if (isEnd) {
-      ledger.ranAs(call, at, described.name, described.args);
-      const output =
-        item.aggregatedOutput ?? asObject(item.result).content ?? item.contentItems ?? item.error;
-      ledger.answer(call, at, outcomeOf(item, call, this.errored.has(call)), textOf(output), time);
-    }
+    if (isEnd) endItem(ledger, call, at, item, described, time, this.errored.has(call));
     if (item.type === 'mcpToolCall') {
       const unasked = this.unaskedAt(session, item.server);
       if (isEnd) unasked.delete(call);
       else unasked.set(call, item.tool);
     }
-    if (item.type === 'fileChange') {
-      const deletes = asArray(item.changes).some(
-        (change) => asObject(asObject(change).kind).type === 'delete',
-      );
-      call.event.privilege = deletes ? 'delete' : undefined;
-    }
-    const child = SPAWNS_AGENT.test(described.name) && asText(asArray(item.receiverThreadIds)[0]);
-    if (child) {
-      call.event.child_session = child;
-      this.parents.set(child, session);
-    }
+    const child = annotate(call, item, described);
+    if (child) this.parents.set(child, session);
     return undefined;
   }
 
@@ -245,6 +202,13 @@ class AppServerReader implements JsonReader {
     return undefined;
   }
 
+  private readReply(at: Location, message: JsonObject): Ignored {
+    const reply = asObject(message.result ?? message);
+    if (!holdsHistory(reply)) return this.readResponse(at, message);
+    const ignored = this.history.read(at, message.id, reply);
+    return this.readResponse(at, message) && ignored;
+  }
+
   /** Each side numbers its own requests, so a response is told by what it holds. */
   private readResponse(at: Location, { id, result, error }: JsonObject): Ignored {
     const question = this.questions.get(id);
@@ -281,13 +245,21 @@ class AppServerReader implements JsonReader {
 export const codexAppServer: JsonFormat = {
   id: ID,
   title: 'Codex app-server traffic',
-  foundAt: 'Captured by a program that embeds `codex app-server`: its messages, bare or wrapped, one a line.',
+  foundAt:
+    'Captured by a program that embeds `codex app-server`: its messages, bare or wrapped, one a line. The history in a `thread/read` reply is read too.',
   carries: ['prompt', 'decision', 'tool'],
-  proves: 'That the command and directory which were approved are the ones that Codex reports as run.',
-  cannotProve: 'That a person gave the answer, or any effect. Calls that the policy allows have no decision.',
+  proves:
+    'That the command and directory, or the MCP tool and arguments, which were approved are the ones that Codex reports as run.',
+  cannotProve:
+    'That a person gave the answer, or any effect. Calls that the policy allows have no decision, and a history has no approvals and may leave out commands.',
   framing: 'json',
   detect(records): number {
-    const isOwn = ({ value }: JsonRecord): boolean => OWN_METHOD.test(asText(messageOf(value).method) ?? '');
+    const isOwn = ({ value }: JsonRecord): boolean => {
+      const message = messageOf(value);
+      return (
+        OWN_METHOD.test(asText(message.method) ?? '') || holdsHistory(asObject(message.result ?? message))
+      );
+    };
     // Its `initialize` looks like MCP's, so one method of its own must outweigh that.
     return share(records, isOwn) && 0.95;
   },

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { jsonl } from '../../../../testing/load';
 import { loadClean } from '../../../../testing/spans';
-import { rolloutLines, shell } from '../../../../testing/transcripts';
+import { hookLines, rolloutLines, shell } from '../../../../testing/transcripts';
 
 /** A constructed paginated rollout: one call, with these items between it and its output. */
 function paginated(step, ...items) {
@@ -62,4 +62,38 @@ test('the item of a spawn names the sub-agent', async () => {
     { type: 'CollabAgentToolCall', tool: 'spawn_agent', receiver_thread_ids: ['child'] },
   );
   expect(tools).toMatchObject([{ child_session: 'child', status: 'completed' }]);
+});
+
+test.each([
+  [
+    'await tools.exec_command({ workdir: "/r", cmd: "rm \\"a b\\"" }); tools.exec_command({"cmd": \'ls\'})',
+    'rm "a b"\nls',
+    'delete',
+  ],
+  ['await tools.exec_command({ cmd: `ls` })', 'ls', 'execute'],
+  ['await tools.exec_command({ cmd: "ls " + folder })', undefined, 'execute'],
+])('with no items, the commands that %j spells out are its target', async (input, target, privilege) => {
+  const lines = rolloutLines(['Go', { name: 'exec', input }]);
+  Object.assign(lines.at(-2).payload, { type: 'custom_tool_call', arguments: undefined, input });
+  const { tools } = await loadClean(jsonl(lines));
+  expect(tools.map((tool) => [tool.target, tool.privilege])).toEqual([[target, privilege]]);
+
+  const item = { ...command('ls'), id: 'exec-1' };
+  lines.splice(-1, 0, { type: 'event_msg', payload: { type: 'item_completed', item } });
+  expect((await loadClean(jsonl(lines))).tools.map((tool) => tool.target).sort()).toEqual(['ls', undefined]);
+});
+
+test("a patch that Codex's hooks report inside a command is that command", async () => {
+  const patch = '*** Begin Patch\n*** Add File: a\n+1\n*** End Patch';
+  const read = (text) => {
+    const [pre] = hookLines([shell(`apply_patch <<EOF\n${patch}\nEOF`)]);
+    const inner = hookLines([{ name: 'apply_patch', input: { command: text } }]).map((payload) => ({
+      ...payload,
+      tool_use_id: 'inner',
+      parent_tool_use_id: pre.tool_use_id,
+    }));
+    return loadClean(jsonl([pre, ...inner]));
+  };
+  expect((await read(patch)).tools).toMatchObject([{ operation: 'Bash', status: 'completed' }]);
+  expect((await read(patch.replace('+1', '+2'))).tools).toHaveLength(2);
 });

@@ -14,7 +14,7 @@ export interface CodexResult extends Outcome {
 
 /** Codex puts a header before a command's own output, so these cannot be forged by what the command prints. */
 const REFUSAL =
-  /^(?:(?:exec command|patch) rejected\b|rejected by user|user (?:rejected|cancelled) MCP tool call|MCP tool call requires approval|(?:exec_command failed|execution error)[\s\S]{0,4000}?\bRejected\(|This action was rejected due to|approval policy is \w+; reject)/;
+  /^(?:(?:exec command|patch) rejected\b|rejected by user|user (?:rejected|cancelled) MCP tool call|MCP tool call (?:requires approval|cancelled(?::| before approval)|blocked by)|(?:Command|Tool call) blocked by PreToolUse hook|(?:exec_command failed|execution error)[\s\S]{0,4000}?\bRejected\(|This action was rejected due to|approval policy is \w+; reject)/;
 /** An error that quotes what a command printed. That command ran, whatever words it printed. */
 const QUOTES_OUTPUT = /\b(?:SandboxDenied|ExecToolCallOutput) \{/;
 const HEADER =
@@ -45,6 +45,10 @@ export function refusal(text = ''): Outcome | undefined {
   if (!REFUSAL.test(text) || QUOTES_OUTPUT.test(text)) return undefined;
   const start = text.slice(0, 4200);
   if (/Rejected\(\\?"approval request failed/.test(start)) return APPROVAL_FAILED;
+  if (/^(?:Command|Tool call) blocked/.test(start))
+    return { status: 'denied', refusedBy: 'hook', reason: 'blocked by a hook' };
+  if (start.startsWith('MCP tool call cancelled'))
+    return { status: 'denied', refusedBy: 'not_recorded', reason: 'cancelled before approval' };
   if (start.startsWith('This action'))
     return { status: 'denied', refusedBy: 'reviewer', reason: 'rejected as too risky' };
   return /rejected by user(?! approval settings)|^user /.test(start)
@@ -87,7 +91,11 @@ export function codexResult(output: unknown): CodexResult {
   if (refused) return { ...refused, text };
   if (/^(?:aborted\b|command timed out|tool call (?:error|failed)[\s\S]{0,200}timed out)/.test(text))
     return { status: 'incomplete', text };
-  if (/^(?:failed to parse function arguments|unsupported (?:custom tool )?call)/.test(text))
+  if (
+    /^(?:failed to parse function arguments|unsupported (?:custom tool )?call|Tool `[^`]+` is not currently available)/.test(
+      text,
+    )
+  )
     return { status: 'not_started', text };
   const failed =
     /^(?:\w+ (?:verification )?failed|execution error|failed in sandbox|tool call (?:error|failed))/.test(

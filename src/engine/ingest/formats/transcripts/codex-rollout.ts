@@ -19,6 +19,7 @@ import {
   SPAWNS_AGENT,
   spawned,
 } from './codex-output';
+import { describeScript } from './codex-script';
 import { type Call, Ledger, NO_CALL, type Outcome, REPEATED, type Turn, textOf, timeOf } from './ledger';
 
 const ID = 'codex-rollout';
@@ -57,6 +58,8 @@ class RolloutReader implements JsonReader {
   private unpaired: unknown;
   /** The calls whose outcome an end event gave. It knows better than the text of the output. */
   private readonly ended = new WeakSet<Call>();
+  /** The script of code mode that is running, until one of its commands turns out to have a record of its own. */
+  private script: Call | undefined;
 
   constructor(out: Output) {
     this.ledger = new Ledger(out, ID, 'Codex');
@@ -77,7 +80,13 @@ class RolloutReader implements JsonReader {
   }
 
   finish(): void {
+    this.endScript();
     this.ledger.finish();
+  }
+
+  private endScript(): void {
+    if (this.script) describeScript(this.script);
+    this.script = undefined;
   }
 
   private readMeta(thread: Thread): void {
@@ -139,6 +148,10 @@ class RolloutReader implements JsonReader {
         args: proposed.args,
         time,
       });
+      if (proposed.name === 'exec' && item.type === 'custom_tool_call') {
+        this.endScript();
+        this.script = call;
+      }
       if (call && isHosted(item))
         ledger.answer(call, record, { status: item.status === 'failed' ? 'failed' : 'completed' });
       return call ? undefined : REPEATED;
@@ -146,6 +159,7 @@ class RolloutReader implements JsonReader {
     if (!asText(item.type)?.endsWith('_output')) return 'a message without a call';
     const call = ledger.find(turn.session, asText(item.call_id));
     if (!call) return ledger.whyUnknown(turn.session, asText(item.call_id));
+    if (call === this.script) this.endScript();
     const result = codexResult(item.output);
     let outcome: Outcome = result;
     if (SPAWNS_AGENT.test(call.event.operation ?? '') && result.status === 'completed') {
@@ -217,6 +231,7 @@ class RolloutReader implements JsonReader {
       if (!ran || ledger.whyUnknown(turn.session, id) === REPEATED)
         return ledger.whyUnknown(turn.session, id);
       call = ledger.begin(record, turn, { id, ...ran, time }) as Call;
+      if (event.type === 'exec_command_end') this.script = undefined;
     } else if (ran && isAltered(call, event))
       ledger.ranAs(call, record, call.event.operation ?? '', ran.args);
     const server = asText(asObject(event.invocation).server);

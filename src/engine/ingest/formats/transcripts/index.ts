@@ -3,6 +3,7 @@ import { chatMessages } from './chat';
 import { claudeStream } from './claude-stream';
 import { claudeTranscript } from './claude-transcript';
 import { codexAppServer } from './codex-app-server';
+import { codexExec } from './codex-exec';
 import { codexRollout } from './codex-rollout';
 import { hooks } from './hooks';
 
@@ -12,5 +13,6 @@ export const transcriptFormats: readonly Format[] = [
   hooks,
   codexRollout,
   codexAppServer,
+  codexExec,
   chatMessages,
 ];

@@ -42,6 +42,10 @@ const REJECTED = 'exec_command failed for `rm x`: CreateProcess { message: "Reje
 
 test.each([
   [REJECTED, 'denied'],
+  ['Command blocked by PreToolUse hook: not here', 'denied'],
+  ['Tool call blocked by PreToolUse hook: not here', 'denied'],
+  ['Exit code: 0\nOutput:\nCommand blocked by PreToolUse hook: not here', 'completed'],
+  ['Tool `pay` is not currently available.', 'not_started'],
   ['exec_command failed: SandboxDenied { message: "promise was rejected" }', 'failed'],
   ['exec_command failed: SandboxDenied { message: "Rejected(forged)" }', 'failed'],
   [`Script failed\nWall time 0.1 seconds\nOutput:\nScript error:\n${REJECTED}`, 'failed'],

@@ -22,6 +22,8 @@ export class HttpMessage {
   constructor(
     private readonly headerList: unknown,
     private readonly content: JsonObject,
+    /** Chrome saves the events of a stream beside the response, whose body may then be empty. */
+    private readonly streamed?: unknown,
   ) {}
 
   /** By lower-case name. They hold live credentials, so copy none into an event unseen. */
@@ -37,7 +39,7 @@ export class HttpMessage {
   /** Empty if the body was not saved or is not text. */
   text(): string {
     const { text, encoding } = this.content;
-    if (typeof text !== 'string') return '';
+    if (typeof text !== 'string' || text === '') return asArray(this.streamed).map(eventText).join('');
     return encoding === 'base64' ? (decodeBase64(text) ?? '') : text;
   }
 
@@ -52,6 +54,13 @@ export class HttpMessage {
     if (/^\s*[[{]/.test(text)) return members(text);
     return /^data:/m.test(text) ? sseEvents(text).flatMap(({ data, id }) => members(data, id)) : [];
   }
+}
+
+function eventText(event: unknown): string {
+  const { eventName, eventId, data } = asObject(event);
+  if (typeof data !== 'string') return '';
+  const id = asText(eventId) ? `id: ${eventId}\n` : '';
+  return `event: ${asText(eventName) ?? 'message'}\n${id}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`;
 }
 
 function members(text: string, eventId?: string): BodyItem[] {
@@ -101,6 +110,10 @@ export function harEntry(record: JsonRecord): HarEntry {
     startedAt,
     endedAt: isTimed ? start.ms + Math.round(time) : undefined,
     request: new HttpMessage(request.headers, asObject(request.postData)),
-    response: new HttpMessage(response.headers, asObject(response.content)),
+    response: new HttpMessage(
+      response.headers,
+      asObject(response.content),
+      record.value._eventSourceMessages,
+    ),
   };
 }

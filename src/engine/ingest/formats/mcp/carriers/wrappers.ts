@@ -1,5 +1,6 @@
 import { asArray, asText, isObject, type JsonObject, tryParseJson } from '../../../../model/json';
 import { isJsonRpc, type Side } from '../protocol/message';
+import { bareAnswer, summarised } from './summaries';
 
 /** The JSON-RPC messages of a line, and what the line says about them. Proxies share no names for any of this. */
 export interface Unwrapped {
@@ -13,6 +14,8 @@ export interface Unwrapped {
   readonly recipient?: string;
   readonly url?: string;
   readonly traceparent?: string;
+  /** The message was put together from the line's own fields, so its values are unknown. */
+  readonly cut?: boolean;
 }
 
 type Role = 'time' | 'from' | 'server' | 'session' | 'recipient' | 'url' | 'traceparent';
@@ -63,6 +66,11 @@ export function unwrapRecord(record: JsonObject): Unwrapped {
   const messages: JsonObject[] = [];
   collect(record, 0, messages);
   const found: { -readonly [K in keyof Unwrapped]: Unwrapped[K] } = { messages };
+  if (messages[0] !== record && messages.length < 2) {
+    found.cut = messages.length === 0;
+    const implied = found.cut ? summarised(record) : bareAnswer(record, messages[0]);
+    if (implied) messages.push(implied);
+  }
   for (const key in record) {
     const value = record[key];
     const role = typeof value === 'object' ? undefined : roleOf(key);

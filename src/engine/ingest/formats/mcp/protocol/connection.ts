@@ -13,6 +13,7 @@ import { type Envelope, idKey, isClientAnswer, isServersRequest, META } from './
 import type { Server } from './server';
 import { ServerRequests, type Waiting } from './server-requests';
 import { ToolList } from './tool-list';
+import { expectsAnswer, Unnumbered } from './unnumbered';
 
 /** A request of the client's that awaits its answer. */
 interface Open {
@@ -39,6 +40,11 @@ const NO_CALLS: ReadonlySet<Call> = new Set();
 export class Connection {
   session: string | undefined;
   private readonly open = new Map<string, Open>();
+  private readonly unnumbered = new Unnumbered<Open>((call) => {
+    this.running.delete(call);
+    this.duplicates.answered(call);
+    this.server.settle(call);
+  });
   private readonly asked = new ServerRequests();
   private readonly floods = new FloodWatch();
   /** By credential, since a server may show each one other tools. */
@@ -68,7 +74,7 @@ export class Connection {
     if (typeof method !== 'string') {
       kind = message.error === undefined || message.error === null ? 'result' : 'error';
       ignored = this.response(id, message, envelope);
-    } else if (id === undefined && method !== 'tools/call') {
+    } else if (id === undefined && !expectsAnswer(method)) {
       kind = 'notification';
       ignored = this.notification(method, asObject(message.params), envelope);
     } else if (isServersRequest(method, envelope.from)) {
@@ -119,6 +125,11 @@ export class Connection {
       call,
       credential: envelope.exchange?.credential,
     };
+    // Over HTTP such a message is a notification, and its exchange says what became of it.
+    if (message.id === undefined && !envelope.exchange) {
+      this.unnumbered.add(open);
+      return;
+    }
     const first = this.open.get(key);
     // Two calls under one id are answered in turn. Any other request that still holds the id was given up.
     if (first?.call && call && !first.call.isCancelled) first.last = (first.last ?? first).next = open;
@@ -152,7 +163,7 @@ export class Connection {
       call.revision = this.revision;
       list.judge(call, asText(params.name) ?? '');
       this.floods.close(server, call);
-      this.duplicates.sent(call, this.capabilities && !call.exchange?.scope ? key : undefined);
+      this.duplicates.sent(call, this.capabilities && key && !call.exchange?.scope ? key : undefined);
       if (server.retries.isReplay(params))
         call.lead(DUPLICATE, 'The request carries the state of an input round that was already answered.');
     }
@@ -166,13 +177,19 @@ export class Connection {
   }
 
   private response(id: string | undefined, message: JsonObject, envelope: Envelope): Ignored {
-    if (id === undefined) return 'an error that names no request';
-    const key = scoped(id, envelope);
+    const key = scoped(id ?? '', envelope);
     const { from } = envelope;
-    const isClients = from ? from === 'client' : isClientAnswer(message, this.asked.has(id));
-    if (this.asked.has(id) && (isClients || (!from && !this.open.has(key))))
+    const isAsked = id !== undefined && this.asked.has(id);
+    const isClients = from ? from === 'client' : isClientAnswer(message, isAsked);
+    if (isAsked && (isClients || (!from && !this.open.has(key))))
       return this.asked.answer(this.server, id, message, envelope);
-    const open = isClients ? undefined : this.take(key);
+    let open = isClients || id === undefined ? undefined : this.take(key);
+    if (!open && !isClients && this.unnumbered.isWaiting) {
+      const request = this.unnumbered.take(message, envelope);
+      if (request === 'shared') return undefined;
+      open = request && this.release(request);
+    }
+    if (!open && id === undefined) return 'an error that names no request';
     if (!open) return isClients ? 'an answer to no recorded request' : this.strayAnswer(message, envelope);
 
     const result = asObject(message.result);
@@ -269,6 +286,10 @@ export class Connection {
     if (open.next)
       this.open.set(key, Object.assign(open.next, { last: open.last === open.next ? undefined : open.last }));
     else this.open.delete(key);
+    return this.release(open);
+  }
+
+  private release(open: Open): Open {
     if (open.method === 'prompts/get') this.openPrompts--;
     if (open.call) {
       this.running.delete(open.call);

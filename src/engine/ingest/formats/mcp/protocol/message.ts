@@ -1,4 +1,4 @@
-import { asObject, isObject, type JsonObject } from '../../../../model/json';
+import { asObject, asText, isObject, type JsonObject } from '../../../../model/json';
 import type { Location } from '../../../../model/source';
 
 export type Side = 'client' | 'server';
@@ -37,8 +37,15 @@ export const META = {
   client: 'io.modelcontextprotocol/clientInfo',
   server: 'io.modelcontextprotocol/serverInfo',
   task: 'io.modelcontextprotocol/related-task',
-  callId: 'claudecode/toolUseId',
 } as const;
+
+/** The model's id for a call, which Claude Code and Codex pass on. Any client might use `callId` for something else. */
+export function hostCallId(meta: JsonObject): string | undefined {
+  const isCodex = 'x-codex-turn-metadata' in meta || 'threadId' in meta;
+  return asText(
+    meta['claudecode/toolUseId'] ?? (isCodex ? meta.callId : undefined) ?? asObject(meta._codex_apps).call_id,
+  );
+}
 
 export function isJsonRpc(value: unknown): value is JsonObject {
   if (!isObject(value)) return false;

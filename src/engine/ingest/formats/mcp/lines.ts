@@ -1,8 +1,6 @@
 import type { JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import type { Location } from '../../../model/source';
-import { formatTime } from '../../../model/time';
-import { zonedTime } from '../../../model/zone';
 import {
   type Ignored,
   type JsonFormat,
@@ -13,6 +11,7 @@ import {
   type TextReader,
   type TextRecord,
 } from '../../format';
+import { LocalTimes } from './carriers/local-time';
 import { type Unwrapped, unwrapRecord, unwrapText } from './carriers/wrappers';
 import { isJsonRpc, isMcp } from './protocol/message';
 import { McpTraffic } from './protocol/traffic';
@@ -24,18 +23,14 @@ const NOT_A_MESSAGE = 'not a JSON-RPC message';
 /** A gateway's or a tracer's own format may hold MCP messages too, and knows more about them. */
 const WRAPPED = 0.45;
 
-const LOCAL_TIME = /^\d{4}-\d\d-\d\d[T ][\d:.,]+$/;
-
 const holdsMcp = ({ messages }: Unwrapped): boolean => messages.some(isMcp);
 
 export class LineReader {
   private readonly traffic: McpTraffic;
-  private hasWarned = false;
+  private readonly times: LocalTimes;
 
-  constructor(
-    private readonly out: Output,
-    private readonly zone: string | undefined,
-  ) {
+  constructor(out: Output, zone: string | undefined) {
+    this.times = new LocalTimes(out, zone);
     this.traffic = new McpTraffic(out);
   }
 
@@ -69,19 +64,8 @@ export class LineReader {
     });
   }
 
-  /** A time with no zone costs the call its place on the timeline, and nothing more. */
   protected timeOf({ time }: Unwrapped, at: Location): Unwrapped['time'] {
-    if (typeof time !== 'string' || !LOCAL_TIME.test(time)) return time;
-    if (this.hasWarned && !this.zone) return time;
-    try {
-      return formatTime(zonedTime(time, undefined, this.zone));
-    } catch (error) {
-      if (!(error instanceof InputError)) throw error;
-      if (!this.hasWarned)
-        this.out.notice({ sentence: `Calls are read without their times, as ${error.message}.`, at });
-      this.hasWarned = true;
-      return time;
-    }
+    return typeof time === 'string' ? this.times.read(time, at) : time;
   }
 }
 

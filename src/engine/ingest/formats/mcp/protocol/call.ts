@@ -90,7 +90,7 @@ export class Call {
     { at, time }: Envelope,
     /** Counts the calls of a file. */
     readonly serial: number,
-    readonly session: string,
+    readonly session: string | undefined,
   ) {
     this.at = locationOf(at);
     this.time = time;

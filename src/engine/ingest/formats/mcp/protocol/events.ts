@@ -41,7 +41,7 @@ export function emitCall(out: Output, call: Call, server: string | undefined, va
     idempotency_key: exchange?.idempotencyKey,
     observations: observations.length > 0 ? observations : undefined,
     details: {
-      rpc_ids: call.ids,
+      rpc_ids: call.session === undefined ? undefined : call.ids,
       revision: call.revision,
       client: call.client,
       annotations: call.hints,

@@ -1,9 +1,10 @@
 import { asObject, type JsonObject } from '../../../../model/json';
 import { Call } from './call';
-import { type Envelope, locationOf } from './message';
+import type { Envelope } from './message';
 
 /** Past this many requests that overlap, the oldest are left unanswered. */
 const MOST_OPEN = 256;
+const MOST_CITED = 16;
 
 /** The member of a result that tells which method it answers. */
 const RESULT_KEYS: readonly [key: string, method: string][] = [
@@ -25,9 +26,20 @@ interface Request {
 }
 
 /**
- * Pairs answers with requests that a gateway logged without ids. Where calls overlap, no answer can be given to any
- * one of them, so they get an outcome only once all are answered, and only if the answers agree on it.
+ * Ends calls with answers that name none of them, each read into a call of its own. Where calls overlap, no answer
+ * can be given to any one, so they get an outcome only if the answers agree on it.
  */
+export function shareAnswers(calls: readonly Call[], answers: readonly Call[]): void {
+  const last = answers[answers.length - 1];
+  const status = answers.every((answer) => answer.status === last.status) ? last.status : 'incomplete';
+  const cited = answers.slice(-MOST_CITED);
+  for (const call of calls) {
+    for (const { at } of cited) call.cite(at);
+    call.end(status, calls.length === 1 ? last.output : undefined, last);
+  }
+}
+
+/** Pairs answers with requests that a gateway logged without ids. */
 export class Unnumbered<T extends Request> {
   private open: T[] = [];
   /** The answers to calls that overlap, each read into a call that is never emitted. */
@@ -54,8 +66,8 @@ export class Unnumbered<T extends Request> {
       if (this.answers.length > 0) this.closeIfAnswered();
       return fitting[0];
     }
-    const answer = new Call(envelope, 0, '');
-    answer.conclude(message, { at: locationOf(envelope.at), time: envelope.time });
+    const answer = new Call(envelope, 0, undefined);
+    answer.conclude(message, envelope);
     this.answers.push(answer);
     this.closeIfAnswered();
     return 'shared';
@@ -64,14 +76,9 @@ export class Unnumbered<T extends Request> {
   private closeIfAnswered(): void {
     const { answers } = this;
     if (answers.length < this.open.length) return;
-    const [first, last] = [answers[0], answers[answers.length - 1]];
-    const status = answers.every((answer) => answer.status === first.status) ? first.status : 'incomplete';
-    for (const { call } of this.open) {
-      if (!call) continue;
-      for (const { at } of answers) call.cite(at);
-      call.end(status, undefined, last);
-      this.settle(call);
-    }
+    const calls = this.open.flatMap(({ call }) => call ?? []);
+    shareAnswers(calls, answers);
+    for (const call of calls) this.settle(call);
     this.open = [];
     this.answers = [];
   }

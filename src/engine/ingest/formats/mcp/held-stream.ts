@@ -4,7 +4,7 @@ import { type Exchange, idKey } from './protocol/message';
 import type { McpTraffic, Route } from './protocol/traffic';
 
 /**
- * In the 2024-11-05 transport every answer comes on one stream, which a capture lists whole before the requests.
+ * In the 2024-11-05 transport every answer comes on one stream, which a capture lists whole, apart from the requests.
  * Its messages are held back, and each answer is released after its request.
  */
 export class HeldStream {

@@ -65,12 +65,20 @@ function fromHeaders({ mirrored }: Exchange, answers: readonly JsonObject[]): Js
   return { jsonrpc: '2.0', id, method: 'tools/call', params: { name: mirrored.get('name') } };
 }
 
+interface Posted {
+  readonly route: Route;
+  readonly message: JsonObject;
+  readonly envelope: Envelope & { readonly exchange: Exchange };
+}
+
 /** Turns HTTP exchanges, in the order in which they began, into messages for the protocol. */
 export class McpOverHttp {
   private readonly traffic: McpTraffic;
   private readonly endpoints = new Map<string, Route>();
   private readonly servers = new Set<string | undefined>();
   private readonly streams = new Map<string, HeldStream>();
+  /** By session, what was posted before its stream was listed. A proxy lists a stream when it ends. */
+  private readonly early = new Map<string, Posted[]>();
   private readonly eventIds = new Set<string>();
   private exchanges = 0;
 
@@ -105,7 +113,15 @@ export class McpOverHttp {
     if (rebuilt) sent.push(rebuilt);
     if (sent.length + answers.length === 0) return 'an MCP exchange with no saved message';
 
-    const asked: Envelope = { at: locationOf(at), time: entry.startedAt, from: 'client', exchange };
+    const asked = { at: locationOf(at), time: entry.startedAt, from: 'client', exchange } as const;
+    const awaitsStream =
+      entry.status === 202 && answers.length === 0 && !request.headers.has('mcp-session-id');
+    if (awaitsStream && !rebuilt && endpoint.session !== undefined && !this.streams.has(endpoint.session)) {
+      const posted = ensure(this.early, endpoint.session, () => []);
+      for (const message of sent) posted.push({ route, message, envelope: asked });
+      return undefined;
+    }
+    if (session !== undefined && this.early.size > 0) this.catchUp(session);
     for (const message of sent)
       this.traffic.receive(route, message, rebuilt ? { ...asked, cut: true } : asked);
     this.answer(route, entry, sent, answers, { at: asked.at, time: entry.endedAt, from: 'server', exchange });
@@ -115,8 +131,17 @@ export class McpOverHttp {
   }
 
   finish(): void {
+    for (const session of this.early.keys()) this.catchUp(session);
     for (const stream of this.streams.values()) stream.flush();
     this.traffic.finish();
+  }
+
+  private catchUp(session: string): void {
+    for (const { route, message, envelope } of this.early.get(session) ?? []) {
+      this.traffic.receive(route, message, envelope);
+      this.streams.get(session)?.release(message, envelope.exchange);
+    }
+    this.early.delete(session);
   }
 
   private answer(
@@ -166,6 +191,7 @@ export class McpOverHttp {
       session,
       new HeldStream(this.traffic, route, messagesOf(response.items()), locationOf(at)),
     );
+    this.catchUp(session);
     return true;
   }
 }

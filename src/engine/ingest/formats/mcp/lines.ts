@@ -11,6 +11,7 @@ import {
   type TextReader,
   type TextRecord,
 } from '../../format';
+import { indentedJson, joinIndented } from './carriers/indented';
 import { LocalTimes } from './carriers/local-time';
 import { type Unwrapped, unwrapRecord, unwrapText } from './carriers/wrappers';
 import { isJsonRpc, isMcp } from './protocol/message';
@@ -23,11 +24,15 @@ const NOT_A_MESSAGE = 'not a JSON-RPC message';
 /** A gateway's or a tracer's own format may hold MCP messages too, and knows more about them. */
 const WRAPPED = 0.45;
 
+const FROM_EDITOR = '[editor -> server]';
+const SERVER_OUTPUT = '[server stderr]';
+
 const holdsMcp = ({ messages }: Unwrapped): boolean => messages.some(isMcp);
 
 export class LineReader {
   private readonly traffic: McpTraffic;
   private readonly times: LocalTimes;
+  private isEditorLog = false;
 
   constructor(out: Output, zone: string | undefined) {
     this.times = new LocalTimes(out, zone);
@@ -44,8 +49,13 @@ export class LineReader {
   }
 
   text(record: TextRecord): Ignored {
-    const line = unwrapText(record.text);
-    if (line.messages.length === 0 && /\{\s*"(?:jsonrpc|method)"/.test(record.text))
+    const { text } = record;
+    // VS Code logs each message itself, so a server that prints it too does not deliver it twice.
+    this.isEditorLog ||= text.startsWith(FROM_EDITOR, text.indexOf(']') + 2);
+    if (this.isEditorLog && text.startsWith(SERVER_OUTPUT, text.indexOf(']') + 2))
+      return "a server's own output";
+    const line = unwrapText(text);
+    if (line.messages.length === 0 && /\{\s*\\?"(?:jsonrpc|method)\\?"/.test(text))
       throw new InputError('the JSON-RPC message is cut off or is not valid JSON');
     return this.take(line, record);
   }
@@ -100,11 +110,16 @@ export const mcpText: TextFormat = {
   id: 'mcp-text',
   title: 'MCP messages in a text log',
   foundAt:
-    'A debug log or a saved event stream in which each JSON-RPC message stands on one line, after any prefix.',
+    'A debug log or a saved event stream in which each JSON-RPC message follows any prefix: on one line, indented over several, or quoted.',
   framing: 'text',
-  detect: (lines) => (lines.some((line) => !/^\s*[{"]/.test(line) && holdsMcp(unwrapText(line))) ? 0.4 : 0),
+  detect: (lines) =>
+    joinIndented(lines).some((line) => !/^\s*[{"]/.test(line) && holdsMcp(unwrapText(line))) ? 0.4 : 0,
   open(out, { zone }): TextReader {
     const reader = new LineReader(out, zone);
-    return { read: (record) => reader.text(record), finish: () => reader.finish() };
+    return {
+      read: (record) => reader.text(record),
+      continues: indentedJson(),
+      finish: () => reader.finish(),
+    };
   },
 };

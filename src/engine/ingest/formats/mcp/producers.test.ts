@@ -159,3 +159,67 @@ describe.each([rolloutLines, appServerLines, hookLines])("Codex's call in a capt
     expect(verdicts(await read('eve', { callId }))).toEqual(['unverifiable', 'unverifiable']);
   });
 });
+
+describe('a call and its answer', () => {
+  const call = {
+    jsonrpc: '2.0',
+    id: 1,
+    method: 'tools/call',
+    params: { name: 'a', arguments: { to: [1, {}] } },
+  };
+  const answer = { jsonrpc: '2.0', id: 1, result: text('x') };
+  const [asked, answered] = [call, answer].map((message) => JSON.stringify(message));
+  const each = (write) => [call, answer].map(write).join('\n');
+  const post = {
+    request: { method: 'POST', url: 'https://tools.example/messages?sessionId=1', postData: { text: asked } },
+    response: { status: 202 },
+  };
+  const stream = {
+    request: { method: 'GET', url: 'https://tools.example/sse' },
+    response: {
+      status: 200,
+      content: { text: `event: endpoint\ndata: /messages?sessionId=1\n\ndata: ${answered}\n\n` },
+    },
+  };
+  const har = (...entries) => JSON.stringify({ log: { entries } });
+
+  test.each([
+    ['indented after a prefix', each((message) => `proxy: ${JSON.stringify(message, null, 2)}`)],
+    [
+      'quoted',
+      each((message) => `level=INFO msg="read" data=${JSON.stringify(`${JSON.stringify(message)}\n`)}`),
+    ],
+    [
+      'quoted with a prefix',
+      each((message) => `msg=${JSON.stringify(`[in]: 9 bytes: ${JSON.stringify(message)}`)}`),
+    ],
+    ['in logged bodies', jsonl([{ request: asked, response: `event: message\ndata: ${answered}\n\n` }])],
+    [
+      'in an editor log that a server echoes them into',
+      [
+        `[debug] [editor -> server] ${asked}`,
+        `[warning] [server stderr] ${asked}`,
+        `[debug] [server -> editor] ${answered}`,
+      ]
+        .map((line) => `2026-01-01 10:00:00.000 ${line}`)
+        .join('\n'),
+    ],
+    ['in a capture that lists the stream last', har(post, stream)],
+  ])('are read %s', async (_how, log) => {
+    const loaded = await load({ log });
+    expect([outline(loaded), loaded.source.rejected, loaded.chains[0].leads]).toEqual([
+      [['a', 'completed', 'x']],
+      0,
+      [],
+    ]);
+  });
+
+  test('leave the call unanswered if its stream was not saved', async () => {
+    expect(outline(await load({ log: har(post) }))).toEqual([['a', 'incomplete', undefined]]);
+  });
+
+  test('are rejected where a quoted message is cut', async () => {
+    const log = [asked, answered.slice(0, 30)].map((part) => `data=${JSON.stringify(part)}`).join('\n');
+    expect((await load({ log })).source.rejected).toBe(1);
+  });
+});

@@ -81,6 +81,7 @@ export function codexResult(output: unknown): CodexResult {
     const code = /(?:exited with code|Exit code:) (-?\d+)/.exec(header)?.[1];
     // The refusal of an MCP call gets the same header as a server's answer, so the text cannot say which it is.
     if (!code && refusal(body)) return { status: 'incomplete', text: body };
+    if (!code && /^(?:err|tool call error): /.test(body)) return { status: 'failed', text: body };
     return { status: exitOutcome(code && Number(code)).status, text: body, exitedWell: code === '0' };
   }
   if (text.startsWith('{"output":')) {
@@ -98,7 +99,7 @@ export function codexResult(output: unknown): CodexResult {
   )
     return { status: 'not_started', text };
   const failed =
-    /^(?:\w+ (?:verification )?failed|execution error|failed in sandbox|tool call (?:error|failed))/.test(
+    /^(?:\w+ (?:verification )?failed|execution error|failed in sandbox|unable to \w+ image|tool call (?:error|failed))/.test(
       text,
     );
   return { status: failed || asObject(output).success === false ? 'failed' : 'completed', text };

@@ -42,6 +42,9 @@ const REJECTED = 'exec_command failed for `rm x`: CreateProcess { message: "Reje
 
 test.each([
   [REJECTED, 'denied'],
+  ['Wall time: 0 seconds\nOutput:\nerr: expected a value', 'failed'],
+  ['Wall time: 0 seconds\nProcess exited with code 0\nOutput:\nerr: none', 'completed'],
+  ['unable to locate image at `/a`', 'failed'],
   ['Command blocked by PreToolUse hook: not here', 'denied'],
   ['Tool call blocked by PreToolUse hook: not here', 'denied'],
   ['Exit code: 0\nOutput:\nCommand blocked by PreToolUse hook: not here', 'completed'],

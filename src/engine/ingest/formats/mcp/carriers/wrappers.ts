@@ -1,5 +1,6 @@
 import { asArray, asText, isObject, type JsonObject, tryParseJson } from '../../../../model/json';
 import { isJsonRpc, type Side } from '../protocol/message';
+import { sseEvents } from './sse';
 import { bareAnswer, summarised } from './summaries';
 
 /** The JSON-RPC messages of a line, and what the line says about them. Proxies share no names for any of this. */
@@ -53,9 +54,20 @@ function sideOf(text: string): Side | undefined {
   return FROM_CLIENT.test(text) ? 'client' : FROM_SERVER.test(text) ? 'server' : undefined;
 }
 
+/** The JSON values in a body that was logged as text: one, one a line, or the events of a stream. */
+function valuesIn(text: string): unknown[] {
+  if (/^\s*[[{]/.test(text)) {
+    const whole = tryParseJson(text);
+    return whole === undefined && text.includes('\n')
+      ? text.split('\n').map((line) => tryParseJson(line))
+      : [whole];
+  }
+  return /^(?:event|data|id):/.test(text) ? sseEvents(text).map(({ data }) => tryParseJson(data)) : [];
+}
+
 function collect(value: unknown, depth: number, into: JsonObject[]): void {
   if (typeof value === 'string') {
-    if (value.includes('jsonrpc') && /^\s*[[{]/.test(value)) collect(tryParseJson(value), depth, into);
+    if (value.includes('jsonrpc')) for (const part of valuesIn(value)) collect(part, depth, into);
   } else if (isJsonRpc(value)) into.push(value);
   else if (depth < DEEPEST && typeof value === 'object' && value !== null)
     for (const member of Object.values(value)) collect(member, depth + 1, into);
@@ -72,7 +84,7 @@ export function unwrapRecord(record: JsonObject): Unwrapped {
     if (implied) messages.push(implied);
   }
   for (const key in record) {
-    const value = record[key];
+    const value = key === 'server' && isObject(record.server) ? record.server.name : record[key];
     const role = typeof value === 'object' ? undefined : roleOf(key);
     const text = role && asText(value);
     if (!role || !text) continue;
@@ -90,6 +102,7 @@ export function unwrapRecord(record: JsonObject): Unwrapped {
 
 /** A brace with no key after it, as in `serve{service=fs}`, is the logger's. */
 const JSON_START = /(?:\[\s*)?\{\s*"/g;
+const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"?/g;
 /** How many JSON values of a logger's own may stand before the message. */
 const MOST_SKIPPED = 8;
 const TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?/;
@@ -119,5 +132,15 @@ export function unwrapText(line: string): Unwrapped {
     if (found.messages.length > 0 || value === undefined || skipped++ === MOST_SKIPPED)
       return { time, ...found };
   }
-  return { messages: [] };
+  return line.includes('\\"jsonrpc\\"') ? unwrapQuoted(line) : { messages: [] };
+}
+
+/** Finds the messages that a logger has quoted, as in `data="{\"jsonrpc\":…}"`. */
+function unwrapQuoted(line: string): Unwrapped {
+  const messages: JsonObject[] = [];
+  for (const [quoted] of line.matchAll(QUOTED)) {
+    const text = asText(tryParseJson(quoted)) ?? '';
+    collect(text.replace(/^[^{]{1,200}: (?=\{)/, ''), 0, messages);
+  }
+  return { messages, time: TIME.exec(line.split('{', 1)[0])?.[0] };
 }

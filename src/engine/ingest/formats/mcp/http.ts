@@ -26,7 +26,7 @@ function endpointOf(address: string): Route {
   return { server: host + path, session };
 }
 
-function exchangeOf({ request, response }: HarEntry, scope: string | undefined): Exchange {
+function exchangeOf({ request, response, startedAt }: HarEntry, scope: string | undefined): Exchange {
   const { headers } = request;
   let mirrored: Map<string, string> | undefined;
   for (const [name, value] of headers) {
@@ -37,6 +37,7 @@ function exchangeOf({ request, response }: HarEntry, scope: string | undefined):
   }
   return {
     scope,
+    startedAt,
     mirrored,
     credential: headers.get('authorization'),
     traceparent: headers.get('traceparent'),

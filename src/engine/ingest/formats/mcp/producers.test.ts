@@ -223,3 +223,26 @@ describe('a call and its answer', () => {
     expect((await load({ log })).source.rejected).toBe(1);
   });
 });
+
+test.each([
+  [2, 0],
+  [4, 1],
+])(
+  'a call sent at second %i, and listed after a change at second 3, gives %i violations',
+  async (sent, violated) => {
+    const entry = (second, method, params, result) => ({
+      startedDateTime: `2026-01-01T00:00:0${second}Z`,
+      request: {
+        method: 'POST',
+        url: 'https://tools.example/mcp',
+        headers: [{ name: 'Mcp-Session-Id', value: 's' }],
+        postData: { text: JSON.stringify({ jsonrpc: '2.0', id: second, method, params }) },
+      },
+      response: { status: 200, content: { text: JSON.stringify({ jsonrpc: '2.0', id: second, result }) } },
+    });
+    const list = (second, description) =>
+      entry(second, 'tools/list', {}, { tools: [{ name: 'a', description }] });
+    const entries = [list(1, 'old'), list(3, 'new'), entry(sent, 'tools/call', { name: 'a' }, text('x'))];
+    expect((await load({ log: JSON.stringify({ log: { entries } }) })).summary.violated).toBe(violated);
+  },
+);

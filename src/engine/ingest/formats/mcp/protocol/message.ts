@@ -7,6 +7,7 @@ export type Side = 'client' | 'server';
 export interface Exchange {
   /** Set if the exchange has no session, so that its ids mean nothing outside it. */
   readonly scope?: string;
+  readonly startedAt?: string;
   /** The `Authorization` header. It is compared in memory and never leaves the reader. */
   readonly credential?: string;
   readonly traceparent?: string;

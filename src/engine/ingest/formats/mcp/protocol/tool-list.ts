@@ -3,6 +3,7 @@ import { asArray, asObject, asText, canonicalJson, type JsonObject, parseJson } 
 import { LIMITS } from '../../../../model/limits';
 import type { Location } from '../../../../model/source';
 import { clip, quote } from '../../../../model/text';
+import { elapsed, parseTime } from '../../../../model/time';
 import type { Call } from './call';
 import { type Envelope, locationOf } from './message';
 
@@ -23,6 +24,8 @@ interface Definition {
   readonly tool: JsonObject;
   readonly parts: readonly string[];
   readonly at: Location;
+  /** When the listing was asked for, in an HTTP capture. */
+  readonly askedAt?: string;
 }
 
 interface Entry {
@@ -63,6 +66,12 @@ function differences(name: string, before: Definition, now: Definition, isOwn: b
   });
 }
 
+/** A proxy lists exchanges as they end, so a long call may stand after a listing that it came before. */
+function precedes({ exchange }: Call, { askedAt }: Definition): boolean {
+  const [sent, listed] = [exchange?.startedAt, askedAt].map((time) => (time ? parseTime(time) : undefined));
+  return Boolean(sent && listed && elapsed(sent, listed) > 0);
+}
+
 /** The tools that a server has listed to one client. */
 export class ToolList {
   private readonly entries = new Map<string, Entry>();
@@ -74,7 +83,7 @@ export class ToolList {
   constructor(private readonly latest: Map<string, Definition>) {}
 
   /** Takes a page of a listing, and returns the names whose definitions have changed with it. */
-  update(tools: unknown, cursor: unknown, { at, cut = false }: Envelope): string[] {
+  update(tools: unknown, cursor: unknown, { at, exchange, cut = false }: Envelope): string[] {
     if (!cursor) this.listing++;
     this.isUnknown = cut || (this.isUnknown && Boolean(cursor));
     if (cut) return [];
@@ -85,7 +94,7 @@ export class ToolList {
       const name = asText(tool.name);
       if (name === undefined) continue;
       const parts = PARTS.map(([key]) => canonicalJson(tool[key] ?? ''));
-      const definition = { tool, parts, at: locationOf(at) };
+      const definition = { tool, parts, at: locationOf(at), askedAt: exchange?.startedAt };
       const entry = this.entries.get(name);
       const differs = entry?.current.parts.some((part, index) => part !== parts[index]);
       if (!entry) {
@@ -126,6 +135,7 @@ export class ToolList {
     const entry = this.entries.get(name);
     if (!entry || this.isUnknown) return;
     const { first, earlier, current } = entry;
+    if (current !== first && precedes(call, current)) return;
     if (!entry.observations) {
       const own = differences(name, first, current, true);
       const found = own.length === 0 && earlier ? differences(name, earlier, current, false) : own;

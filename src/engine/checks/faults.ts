@@ -1,5 +1,5 @@
 import { FAULTS, type Fault, NONE } from '../model/words';
-import { REPEAT } from '../reconstruct/folding';
+import { REPEAT, WITNESS } from '../reconstruct/folding';
 import type { Links } from '../reconstruct/links';
 import type { ChainView, RuleContext } from './rule';
 
@@ -27,10 +27,17 @@ export function faultFinder(context: RuleContext): (chain: ChainView, found: Fau
   const differs = (column: Int32Array, a: number, b: number): boolean =>
     column[a] !== column[b] && column[a] !== 0 && column[b] !== 0;
 
+  // A call that waited for an approval is proposed in one trace and runs in the next.
+  const isResumed = (row: number, cause: number): boolean =>
+    imported[row] !== 0 &&
+    folding
+      .behind(row, WITNESS)
+      .some((other) => imported[other] === imported[row] && trace[other] === trace[cause]);
+
   const alongLink = (links: Links, row: number, found: FaultSink): void => {
     if (!links.isFirm(row)) return;
     const cause = links.parent[row];
-    if (differs(trace, row, cause)) found('F2', row, cause);
+    if (differs(trace, row, cause) && !isResumed(row, cause)) found('F2', row, cause);
     if (clocks.early[row] && table.gap(row, cause) > 0) found('F4', row, cause);
     if (differs(action, row, cause)) found('F6', row, cause);
   };

@@ -94,7 +94,15 @@ function surest(formats: readonly Format[], head: Head): Format | undefined {
   return best;
 }
 
+const OTLP_PROTOBUF =
+  "it is binary OTLP (protobuf), which is not read; export OTLP/JSON, for example with `format: json` in the Collector's file exporter";
+
+/** A resource attribute that every SDK sets, as protobuf frames it: a tag, the name's length, the name, the next tag. */
+const isOtlpProtobuf = (bytes: Uint8Array): boolean =>
+  new TextDecoder().decode(bytes.subarray(0, 8192)).includes('\n\fservice.name\x12');
+
 function whyUnknown(head: Head): string {
+  if (isOtlpProtobuf(head.bytes)) return OTLP_PROTOBUF;
   const keys = Object.keys(head.records()[0]?.value ?? {});
   if (keys.length > 0) {
     return `its records are JSON of no known format (keys: ${keys.slice(0, 8).join(', ').slice(0, 200)}); map its fields in the page or with tracebind map`;

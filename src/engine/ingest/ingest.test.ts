@@ -98,6 +98,12 @@ describe('a bad record is rejected with its line and cause, and the rest loads',
     expect((await load({ log: Buffer.from(`\uFEFF${clean}`, 'utf16le') })).source.error).toMatch(/not UTF-8/);
   });
 
+  test('binary OTLP is named, and other binary files are not taken for it', async () => {
+    const error = async (text) => (await load({ log: Buffer.from(text, 'latin1') })).source.error;
+    expect(await error('\n\xa5\x01\n\x1d\n\x1b\n\fservice.name\x12\x0b\n\tbilling\0')).toMatch(/OTLP\/JSON/);
+    expect(await error('\n\xa5\x01 service.name\0')).toMatch(/not UTF-8/);
+  });
+
   test('a file that is not understood says why, and the others load', async () => {
     const { sources } = await load({
       a: '{"x":1}',

@@ -1,5 +1,6 @@
 import { asObject, asText, canonicalJson } from '../../../model/json';
 import type { Location } from '../../../model/source';
+import { noteChange } from '../../calls/changed';
 import type { CallFields } from '../../calls/describe';
 import type { ImportedEvent, Inherited } from '../../format';
 import { type Call, mentionAt } from './calls';
@@ -59,6 +60,12 @@ function distinct(mentions: readonly Mention[]): Mention[] {
   return [...kept.values()];
 }
 
+/** The call that a person put in place of the proposal, if it is the one that ran. */
+function editOf({ answer, fields }: Call): CallFields | undefined {
+  const edited = answer?.answer.edited;
+  return edited?.args_digest && edited.args_digest === fields.args_digest ? edited : undefined;
+}
+
 /** The decision on a call: a gate's span, the answer that resumed its run, or a refusal that the model was told of. */
 export function decisionOf(call: Call, result: ToolResult | undefined): Account | undefined {
   const { gate, answer, fields } = call;
@@ -78,10 +85,8 @@ export function decisionOf(call: Call, result: ToolResult | undefined): Account 
   // The others were made between two traces, at a time that is not recorded.
   if (answer) {
     const { ruling, edited } = answer.answer;
-    const isBound = edited?.args_digest !== undefined && edited.args_digest === fields.args_digest;
-    const approved = isBound
-      ? { target: edited.target, args_digest: edited.args_digest, withheld: edited.withheld }
-      : {};
+    const edit = editOf(call);
+    const approved = edit && { target: edit.target, args_digest: edit.args_digest, withheld: edit.withheld };
     return account(answer.at, ruling, { arguments: edited?.arguments, ...approved });
   }
   if (call.steps.length === 1 && mentionAt(call.step).status === 'denied')
@@ -179,6 +184,7 @@ export function callEvent(
     };
     related.push(proposed.step.facts.at);
   }
+  if (editOf(call)) noteChange(own.event, 'A person edited this call before it ran.');
   if (witnesses.length > 0) own.event.witnesses = witnesses;
   return { at: own.at, event: own.event, related };
 }

@@ -68,6 +68,19 @@ test.each([
   });
 });
 
+test.each([
+  [7, []],
+  [500, ['witness-binding']],
+])('a LangChain call that a person edited to 7 and that paid %d', async (amount, broken) => {
+  const decisions = [{ type: 'edit', editedAction: { name: 'pay', args: { amount: 7 } } }];
+  const edit = span(20, 0, 'LangGraph', { 'input.value': { resume: { decisions } } });
+  expect(await resume(edit, ran({ amount }), model([USER, asks(), told('paid')]))).toMatchObject({ broken });
+});
+
+test('a resumed trace with no model span is no trace split', async () => {
+  expect((await resume(command('approve'), ran())).tools).toMatchObject([{ status: 'completed' }]);
+});
+
 test('answers in order say nothing if they are fewer than the calls, and never accuse', async () => {
   const two = model([USER, asks({ id: 'other', name: 'find', args: {} }), told('paid')]);
   expect((await resume(command('approve'), ran(), two)).decisions).toEqual([]);

@@ -2,6 +2,7 @@ import { ensure } from '../../../model/arrays';
 import { asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { OUTCOMES, PENDING } from '../../../model/words';
+import { noteChange } from '../../calls/changed';
 import { describeCall } from '../../calls/describe';
 import {
   type Ignored,
@@ -25,7 +26,7 @@ import {
   textOf,
   timeOf,
 } from './ledger';
-import { noteChange, rewrite } from './rewrites';
+import { rewrite } from './rewrites';
 
 const ID = 'agent-hooks';
 const ABOUT_A_CALL = /^(?:PreToolUse|PermissionRequest|PermissionDenied|PostToolUse(?:Failure)?)$/;
@@ -220,7 +221,7 @@ class HookReader implements JsonReader {
     const asked = call.decision?.event;
     if (asked?.pending && !asked.decided_by && call.event.witnesses) {
       noteChange(
-        call,
+        call.event,
         'The call ran with other arguments than were proposed. Permission was asked for in between, and the answer, which may replace them, is not recorded.',
       );
       asked.withheld = ['args_digest', 'target'];
@@ -236,7 +237,7 @@ class HookReader implements JsonReader {
     const outcome = OUTCOMES.find((known) => known === word);
     const pending = PENDING.find((known) => known === word);
     if (isObject(input) && word !== 'deny') {
-      if (basis) noteChange(call, 'A hook seems to have replaced the arguments of this call.');
+      if (basis) noteChange(call.event, 'A hook seems to have replaced the arguments of this call.');
       else rewrite(call, input, 'A hook');
     }
     if (!outcome && !pending) return isObject(input);

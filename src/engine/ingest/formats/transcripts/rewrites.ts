@@ -1,12 +1,8 @@
 import { LIMITS } from '../../../model/limits';
 import { clip, quotePair } from '../../../model/text';
+import { noteChange } from '../../calls/changed';
 import { describeCall } from '../../calls/describe';
 import type { Call } from './ledger';
-
-/** Tells `witness-binding` that a gate stood between the proposal and the run, so that the two may differ. */
-export function noteChange({ event }: Call, sentence: string): void {
-  event.observations = [{ rule: 'witness-binding', answer: 'lead', sentence }];
-}
 
 /** Takes the input that a gate put in place of the model's. Returns whether it is another one. */
 export function rewrite(call: Call, args: unknown, gate: string): boolean {
@@ -14,7 +10,7 @@ export function rewrite(call: Call, args: unknown, gate: string): boolean {
   const fields = describeCall(event.operation ?? '', args);
   if (fields.args_digest === event.args_digest) return false;
   const [was, is] = quotePair(event.arguments ?? '', fields.arguments ?? '');
-  noteChange(call, `${gate} replaced the arguments ${was} with ${is}.`);
+  noteChange(event, `${gate} replaced the arguments ${was} with ${is}.`);
   event.details = { proposed_arguments: clip(event.arguments ?? '', LIMITS.excerptChars), ...event.details };
   Object.assign(event, fields, { server: event.server, witness: 'client', withheld: undefined });
   call.args = args;
@@ -25,7 +21,7 @@ export function rewrite(call: Call, args: unknown, gate: string): boolean {
 /** A gate changed the input, and the log does not say into what. The call's values are shown and not compared. */
 export function rewriteUnseen(call: Call): void {
   noteChange(
-    call,
+    call.event,
     'The arguments were changed before the call ran, and this log does not hold the final ones.',
   );
   call.event.withheld = ['args_digest', 'target'];

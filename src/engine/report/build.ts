@@ -114,7 +114,7 @@ export async function buildReport(workspace: Workspace, request: ReportRequest):
   const details = reported.map((chain) => describeChain(analysis, chain));
   for (const { leads } of details) for (const { events } of leads) censor.studyCited(events);
   const summary = whole.summary(analysis);
-  const { events, chains, violated, unverifiable, verified, withLeads, rejected } = summary;
+  const { events, chains, violated, unverifiable, verified, withLeads, unclaimedEffects, rejected } = summary;
   const cited = ({ stage, eventId, file, line }: EventMark): Citation => ({
     stage,
     eventId: censor.value(eventId, 'id'),
@@ -134,7 +134,7 @@ export async function buildReport(workspace: Workspace, request: ReportRequest):
     profile,
     title: censor.text(casework.title.trim()) || 'Incident report',
     summary: censor.text((casework.report.summary ?? '').replace(/\r\n?/g, '\n').trim()),
-    counts: { events, chains, violated, unverifiable, verified, withLeads, rejected },
+    counts: { events, chains, violated, unverifiable, verified, withLeads, unclaimedEffects, rejected },
     omissions: selection.omissions,
     findings,
     picked: selection.picked.map((chain) => analysis.chainId(chain)),

@@ -106,6 +106,9 @@ export async function exhibitOf(
     counts,
     sentence: verdictSentence(shown),
     events: shownRecords(detail).map((record) => citation(censor.ref(record))),
+    columns: byStage((stage) =>
+      shown.events[stage].slice(0, STACKED).map(({ file, line }) => ({ file, line })),
+    ),
     matrix: chainMatrix(shown).map(({ label, cells }) => ({
       label,
       cells: byStage((stage) =>

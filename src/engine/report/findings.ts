@@ -4,6 +4,7 @@ import { RESTS_ON_ANALYST } from '../checks/judge';
 import { InputError } from '../model/limits';
 import { STAGES } from '../model/words';
 import { LISTED_EVENTS } from '../views/chain';
+import { ending } from '../views/list';
 import type { Action, Citation, Remarks, ReportFinding } from './model';
 import { Censor } from './redact/censor';
 import type { ChosenFinding, Located, Selection } from './selection';
@@ -48,6 +49,7 @@ export function actionOf({ analysis, censor }: Context, chain: number): Action {
     chain: analysis.chainId(chain),
     ...censor.label(chain),
     verdict: analysis.verdict(chain),
+    ending: ending(analysis, chain),
     time: analysis.merged.timestamp(anchor),
     source: { file: censor.file(file), line },
   };

@@ -2,6 +2,7 @@ import type { Disposition } from '../case/blank';
 import type { Extra } from '../model/extras';
 import type { Fault, Profile, Stage, Verdict } from '../model/words';
 import type { Graph } from '../views/graph';
+import type { Ending } from '../views/list';
 import type { MatrixValue } from '../views/matrix';
 
 /** The report as data. All text in it has been redacted, so a renderer needs only to escape it. */
@@ -45,6 +46,8 @@ export interface Action {
   readonly target?: string;
   readonly principal?: string;
   readonly verdict: Verdict;
+  /** A refused call can be verified too, so the verdict alone does not say that it ran. */
+  readonly ending: Ending;
   readonly time?: string;
   readonly source: Place;
 }
@@ -77,7 +80,10 @@ export interface Exhibit extends Action {
   readonly sentence: string;
   readonly missing: readonly Stage[];
   readonly counts: Readonly<Record<Stage, number>>;
+  /** With their other witnesses and versions. */
   readonly events: readonly Citation[];
+  /** Where the events in the matrix stand, in the order of its values. */
+  readonly columns: Readonly<Record<Stage, readonly Place[]>>;
   readonly matrix: readonly {
     readonly label: string;
     readonly cells: Readonly<Record<Stage, readonly MatrixCell[]>>;
@@ -153,7 +159,9 @@ export interface Report {
   readonly profile: Profile;
   readonly title: string;
   readonly summary: string;
-  readonly counts: Readonly<Record<Verdict | 'events' | 'chains' | 'withLeads' | 'rejected', number>>;
+  readonly counts: Readonly<
+    Record<Verdict | 'events' | 'chains' | 'withLeads' | 'unclaimedEffects' | 'rejected', number>
+  >;
   /** What the case has and the report does not show, in sentences. */
   readonly omissions: readonly string[];
   readonly findings: readonly ReportFinding[];

@@ -176,3 +176,29 @@ test.skipIf(process.platform === 'win32')('a shell reads each quoted word back a
   });
   expect(stdout.split('\n').slice(0, -1)).toEqual(words);
 });
+
+test('a refused call that is verified does not read as one that ran', async () => {
+  const refused = workflow('no', { decision: { outcome: 'deny' }, tool: { status: 'denied' }, effect: null });
+  const { write } = await openForReport({ 'a.jsonl': jsonl([...refused, ...workflow('yes', {}, start(9))]) });
+  const text = await write('md');
+  expect(text).toMatch(/invoices\/no.*\| \*\*refused\*\* \| \*\*✓ Verified/);
+  expect(text).toMatch(/invoices\/yes.*\| ran \| \*\*✓ Verified/);
+});
+
+test('the summary says that a file was not read, and that no call claims an effect', async () => {
+  const { write } = await openForReport({
+    'a.jsonl': jsonl(workflow()),
+    'access.log': '192.0.2.1 - - [01/Mar/2026:10:00:00 +0000] "POST /pay HTTP/1.1" 200 5 "-" "curl"\n',
+    'odd.txt': 'not a log\n',
+  });
+  const [summary] = (await write('md')).split('## Timeline');
+  expect(summary).toContain('No call claims 1 effect.');
+  expect(summary).toContain('1 file could not be read in full');
+});
+
+test('the matrix cites every event that it stacks', async () => {
+  const events = workflow();
+  const again = { ...events[3], event_id: 'again', span_id: 'again' };
+  const { write } = await openForReport({ 'a.jsonl': jsonl([...events, again]) });
+  expect(await write('md')).toMatch(/effect × 2 · `a.jsonl:[45]` · `a.jsonl:[45]`/);
+});

@@ -93,9 +93,9 @@ function valueLines({ field, state, text, mark, against }: MatrixCell): Line[] {
   ];
 }
 
-function matrix({ matrix: rows, counts, missing, events }: Exhibit): Block[] {
+function matrix({ matrix: rows, counts, missing, columns }: Exhibit): Block[] {
   const head = (stage: Stage): Cell => {
-    const first = events.find((event) => event.stage === stage);
+    const places = columns[stage].map((at) => [place(at)]);
     const absent: Inline = missing.includes(stage)
       ? { tag: '? missing', tone: 'unverifiable' }
       : { aside: 'none' };
@@ -103,9 +103,9 @@ function matrix({ matrix: rows, counts, missing, events }: Exhibit): Block[] {
     return {
       lines: [
         [counts[stage] > 1 ? `${stage} × ${formatCount(counts[stage])}${shown}` : stage],
-        [first ? place(first) : absent],
+        ...(places.length > 0 ? places : [[absent]]),
       ],
-      tone: first ? undefined : 'muted',
+      tone: places.length > 0 ? undefined : 'muted',
     };
   };
   const cell = (values: readonly MatrixCell[]): Cell => ({

@@ -4,8 +4,19 @@ import { counted, formatCount, inWords } from '../../model/text';
 import { formatDuration } from '../../model/time';
 import { STAGES } from '../../model/words';
 import { PROFILE_INFO } from '../../profiles/info';
+import type { Ending } from '../../views/list';
 import type { Exhibit, Report, ReportRule } from '../model';
-import { type Block, callout, heading, type Line, list, paragraph, section, table } from './blocks';
+import {
+  type Block,
+  callout,
+  heading,
+  type Inline,
+  type Line,
+  list,
+  paragraph,
+  section,
+  table,
+} from './blocks';
 import {
   actionLine,
   chainEntry,
@@ -18,11 +29,21 @@ import {
   verdictTag,
 } from './entries';
 
-function overview({ counts, findings, omissions, summary }: Report, picked: readonly Exhibit[]): Block[] {
-  const { events, chains, violated, unverifiable, verified, withLeads, rejected } = counts;
-  const rows = findings.map(({ rule, action, remarks }, index) => [
+const ENDINGS: Record<Ending, Inline> = {
+  ran: 'ran',
+  failed: 'failed',
+  refused: { strong: 'refused' },
+  unknown: { aside: 'unknown' },
+};
+
+function overview(report: Report, picked: readonly Exhibit[]): Block[] {
+  const { counts, findings, omissions, summary, files, rules } = report;
+  const { events, chains, violated, unverifiable, verified, withLeads, unclaimedEffects, rejected } = counts;
+  const unread = files.filter(({ error }) => error).length;
+  const titleOf = (rule: string): string => rules.find(({ id }) => id === rule)?.title ?? rule;
+  const rows = findings.map(({ title, action, remarks }, index) => [
     String(index + 1),
-    { value: rule },
+    title,
     { lines: [actionLine(action, 80)] },
     dispositionOf(remarks).replace('_', ' '),
   ]);
@@ -45,18 +66,21 @@ function overview({ counts, findings, omissions, summary }: Report, picked: read
           'An unverifiable action lacks evidence. That is neither a pass nor an accusation.',
         withLeads > 0 &&
           `There is a lead on ${counted(withLeads, 'action')}. A lead points at a pattern, and proves nothing.`,
+        unclaimedEffects > 0 &&
+          `No call claims ${counted(unclaimedEffects, 'effect')}. Such an effect is part of no action, and has no verdict.`,
+        unread > 0 && `${counted(unread, 'file')} could not be read in full; see Evidence.`,
         rejected > 0 && `${counted(rejected, 'record')} could not be read; see Evidence.`,
         chains === 0 && 'No action was found, so nothing was checked.',
       ].flatMap((sentence) => (sentence ? [[sentence]] : [])),
     ),
     ...(omissions.length > 0 ? [callout('unverifiable', omissions.join(' '))] : []),
-    ...table('index', ['Finding', 'Rule', 'Action', 'Disposition'], rows),
+    ...table('index', ['Finding', 'What went wrong', 'Action', 'Disposition'], rows),
     ...table(
       'index',
       ['Chain', 'Leads', 'Action', 'Verdict'],
       picked.map((exhibit, index) => [
         `C${index + 1}`,
-        { lines: [...new Set(exhibit.leads.map(({ rule }) => rule))].map((value) => [{ value }]) },
+        { lines: [...new Set(exhibit.leads.map(({ rule }) => rule))].map((rule) => [titleOf(rule)]) },
         { lines: [actionLine(exhibit, 80)] },
         verdictTag(exhibit.verdict),
       ]),
@@ -70,6 +94,7 @@ function timeline({ timeline, counts }: Report, labels: ReadonlyMap<string, stri
     lanes.length > 0 && 'Times are as recorded, in UTC, with no clock offset applied.',
     untimed > 0 &&
       `${counted(untimed, 'record has', 'records have')} no time. Such actions come last, in the order of their files.`,
+    actions.length > 0 && "How a call ended is the call's own account.",
     actions.length < counts.chains &&
       `The table lists ${formatCount(actions.length)} of ${counted(counts.chains, 'action')}.`,
   ].filter(Boolean);
@@ -81,6 +106,7 @@ function timeline({ timeline, counts }: Report, labels: ReadonlyMap<string, stri
         ...(action.principal ? [[{ aside: 'for ' }, { value: action.principal }]] : []),
       ],
     },
+    ENDINGS[action.ending],
     verdictTag(action.verdict),
     labels.get(action.chain),
     place(action.source),
@@ -88,7 +114,7 @@ function timeline({ timeline, counts }: Report, labels: ReadonlyMap<string, stri
   return [
     ...(lanes.length > 0 ? [{ kind: 'timeline', timeline, labels } as const] : []),
     ...(notes.length > 0 ? [paragraph({ aside: notes.join(' ') })] : []),
-    ...table('actions', ['Time (UTC)', 'Action', 'Verdict', 'See', 'Source'], rows),
+    ...table('actions', ['Time (UTC)', 'Action', 'Ended', 'Verdict', 'See', 'Source'], rows),
   ];
 }
 

@@ -192,6 +192,24 @@ test('unstored evidence and an untouched sample leave nothing behind', async ({ 
   await expect(listed(page)).toHaveText([/My sample/]);
 });
 
+test('a stored sample keeps its story until other evidence joins it', async ({ page }) => {
+  const story = page.getByText(/About this \w+ sample/);
+  await page.goto('./');
+  await page.getByRole('region', { name: 'Sample incidents' }).getByRole('button').first().click();
+  await title(page).fill('My sample');
+  await expect(state(page)).toHaveText('Saved');
+  await page.reload();
+  await expect(story).toBeVisible();
+  await expect(state(page)).toHaveText('Saved');
+
+  await openLogs(page, MORE);
+  await expect(story).toBeHidden();
+  await expect(state(page)).toHaveText('Saved');
+  await page.reload();
+  await expect(page.getByRole('status')).toContainText('6 chains');
+  await expect(story).toBeHidden();
+});
+
 test('a deleted case is gone from the disk', async ({ site }) => {
   const { folder } = scratch();
   const holding = (text) =>

@@ -1,5 +1,6 @@
 import { manifestOf } from '../../../engine/case/saved';
 import { chainService } from '../../queries/services';
+import { openSampleId } from '../../shell/samples';
 import { dismiss, tell } from '../../state/alerts';
 import { guardClosing, useCase } from '../../state/case';
 import { editCasework, useCasework } from '../../state/casework';
@@ -70,6 +71,7 @@ async function save(part: 'work' | 'evidence', isStillOpen: () => boolean): Prom
     files: exhibits.length,
     size: exhibits.reduce((sum, { size }) => sum + size, 0),
     keepUntil: useSession.getState().keepUntil,
+    sample: openSampleId(),
   };
   const id = stored?.id ?? crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
   const locks = stored

@@ -2,6 +2,7 @@ import type { WholeCase } from '../../../engine/case/saved';
 import { quote } from '../../../engine/model/text';
 import { chainService } from '../../queries/services';
 import { showFindings } from '../../shell/intake';
+import { resumeSample } from '../../shell/samples';
 import { tell } from '../../state/alerts';
 import { addEvidence, discardCase, setReadOptions, useCase } from '../../state/case';
 import { loadCasework } from '../../state/casework';
@@ -82,6 +83,7 @@ export async function reopenCase(id: string, keepsView = false): Promise<void> {
     );
     if (isBusy()) return;
     const isOpened = await loadCase({ work, evidence }, async () => {
+      resumeSample(about.sample);
       const safe = snapshot();
       const stored = { ...safe, id, about, exhibits, work: storedWork };
       return {

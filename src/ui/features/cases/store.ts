@@ -15,6 +15,8 @@ export interface About {
   readonly size: number;
   /** The last day on which it is kept, in the analyst's zone. */
   readonly keepUntil?: string;
+  /** The sample incident that all of its evidence comes from. */
+  readonly sample?: string;
 }
 
 export interface Listed {

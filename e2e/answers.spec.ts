@@ -8,7 +8,7 @@ test('a real transcript goes from drop to answer', async ({ page }) => {
   await expect(page.getByRole('status')).toContainText('12 chains · 0 violated');
   await expect(page.getByRole('region', { name: 'Who asked?' })).toContainText(/A person.*12 actions/);
   await expect(page.getByRole('region', { name: 'Who approved?' })).toContainText(
-    /Not recorded11 calls.*refused 1/,
+    /Not recorded 11 calls.*refused 1/,
   );
   await expect(page.getByText('No source covers effects: 11 calls cannot be confirmed.')).toHaveCount(1);
   await expectAccessible(page);

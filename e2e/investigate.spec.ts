@@ -133,3 +133,56 @@ test('an inferred link can be confirmed, rejected or made, and the verdict follo
   await page.getByRole('button', { name: 'Link to the selected tool' }).click();
   await expect(row(page, 'fine')).toContainText('Violated');
 });
+
+test('the answers name a redirected write, and say what could not be read', async ({ page }) => {
+  await openLogs(page, { ...files, 'odd.txt': 'not a log\n', 'image.bin': Buffer.from([0xff, 0, 0xfe, 1]) });
+  await expect(page.getByRole('button', { name: 'Map fields' })).toHaveCount(1);
+  await tab(page, 'Answers');
+  await expect(page.getByText('These answers leave out 2 files that could not be read.')).toBeVisible();
+  await expectAccessible(page);
+  const touched = page.getByRole('region', { name: 'What did it touch?' });
+  await touched.getByRole('button', { name: 'elsewhere' }).click();
+  await expect(chainRows(page)).toHaveText([/moved/, /alike/]);
+});
+
+test('files that were not read are not said to be free of actions', async ({ page }) => {
+  await openLogs(page, { 'odd.txt': 'not a log\n' });
+  await expect(page.getByText('No agent action was read')).toBeVisible();
+  await tab(page, 'Answers');
+  await expect(page.getByText('nothing can be checked')).toBeVisible();
+  await expect(page.getByText('The highest profile')).toBeHidden();
+});
+
+test('a case of several days shows dates, and a pass never covers a gap in the timeline', async ({
+  page,
+}) => {
+  await openLogs(page, {
+    a: jsonl([...workflow('gap', { decision: null }, minute(0)), ...workflow('fine', {}, minute(1))]),
+  });
+  await expect(row(page, 'fine').locator('time')).toHaveText('10:01:00');
+  await openLogs(page, { b: jsonl(workflow('late', {}, Date.UTC(2026, 5, 1))) });
+  await expect(row(page, 'fine').locator('time')).toHaveText('2026-01-01 10:01');
+  await tab(page, 'Timeline');
+  await expect(page.locator('.lanes-chart .mark:not(.traced)').last()).toHaveClass(/unverifiable/);
+});
+
+test('each of two writes leads from the matrix to its own line', async ({ page }) => {
+  const events = workflow();
+  await openLogs(page, { log: jsonl([...events, { ...events[3], event_id: 'z', span_id: 'z' }]) });
+  const links = page.getByRole('columnheader', { name: /effect/i }).getByRole('button');
+  await expect(links).toHaveText([/^log:[45]$/, /^:[45]$/]);
+});
+
+test('the event list fits its drawer, with and without the inspector', async ({ page }) => {
+  await openLogs(page, { ...files, 'second.jsonl': jsonl(workflow('late', {}, Date.UTC(2026, 5, 1))) });
+  await tab(page, /^Events/);
+  const grid = page.getByRole('grid', { name: 'Events' });
+  const overflow = () =>
+    grid.evaluate((table) => table.closest('.scroll').scrollWidth - table.closest('.scroll').clientWidth);
+  await expect(grid.getByRole('columnheader', { name: 'Source' })).toBeInViewport({ ratio: 1 });
+  expect(await overflow()).toBe(0);
+  await grid.getByText('invoices/fine').first().click();
+  await expect(page.getByRole('complementary', { name: 'Inspector' })).toBeVisible();
+  await expect.poll(overflow).toBe(0);
+  await expect(grid.getByRole('columnheader', { name: 'Target or text' })).toBeInViewport({ ratio: 1 });
+});

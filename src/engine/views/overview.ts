@@ -5,6 +5,7 @@ import { NONE, STAGES } from '../model/words';
 import { type ChainFilter, filtered } from './filter';
 import { type Graph, type GraphEdge, type GraphNode, nodeText } from './graph';
 import { DRAWN_PER_LANE, type Lanes, lanesOf } from './lanes';
+import { summarise } from './summary';
 
 const LINES = ['solid', 'dashed', 'dotted', 'none'] as const;
 const ABOUT = [
@@ -21,6 +22,8 @@ export function componentNames({ merged }: Analysis): string[] {
 
 const GHOST = DRAWN_PER_LANE + 1;
 const PLACES = GHOST + 1;
+/** A taller graph may not fit its box, so its lanes start at the top, with the missing receipts first. */
+const CENTRED_ROWS = 8;
 
 /** Counts by node and by edge. A node is a lane and a place in it. */
 class Tallies {
@@ -70,6 +73,10 @@ export function overviewGraph(analysis: Analysis, filter: ChainFilter): Graph {
   const lanes = lanesOf(analysis.merged);
   const tallies = tally(analysis, filtered(analysis, filter), lanes);
   const height = Math.max(...lanes.drawn.map((codes) => codes.length)) + 1;
+  const rowOf = (place: number, drawn: number): number => {
+    if (height > CENTRED_ROWS) return place === GHOST ? 0 : place + 1;
+    return place === GHOST ? height - 1 : place + (height - 1 - drawn) / 2;
+  };
   const nodes: GraphNode[] = [];
   const edges: GraphEdge[] = [];
   STAGES.forEach((stage, lane) => {
@@ -84,7 +91,7 @@ export function overviewGraph(analysis: Analysis, filter: ChainFilter): Graph {
       nodes.push({
         id: `${stage}-${place}`,
         stage,
-        row: place === GHOST ? height - (lanes.hidden > 0 ? 0 : 1) : place + (height - 1 - codes.length) / 2,
+        row: rowOf(place, codes.length),
         label: component === undefined ? name : nodeText(component),
         detail:
           counted(tallies.events[node], 'chain') + (violations > 0 ? ` · ${formatCount(violations)} ✕` : ''),
@@ -108,9 +115,11 @@ export function overviewGraph(analysis: Analysis, filter: ChainFilter): Graph {
       }
     }
   });
-  const leftOut =
-    lanes.hidden > 0
-      ? `${counted(lanes.hidden, 'less busy component')} are drawn together as “other components”.`
-      : undefined;
-  return { nodes, edges, leftOut };
+  const { unclaimedEffects } = summarise(analysis);
+  const leftOut = [
+    lanes.hidden > 0 &&
+      `${counted(lanes.hidden, 'less busy component')} are drawn together as “other components”.`,
+    unclaimedEffects > 0 && `Not drawn: ${counted(unclaimedEffects, 'effect')} that no call claims.`,
+  ].filter(Boolean);
+  return { nodes, edges, leftOut: leftOut.join(' ') || undefined };
 }

@@ -5,6 +5,7 @@ import { ANSWER_BITS, BLOCKED, COMPLETE, HAS_LEAD, LEAD, STAGE_BIT } from '../ch
 import type { RuleInfo } from '../checks/rule';
 import { remembered } from '../model/arrays';
 import type { Source } from '../model/source';
+import type { EventTable } from '../model/table';
 import {
   ANSWERS,
   type Answer,
@@ -48,6 +49,8 @@ export interface Summary extends Readonly<Record<Verdict, number>> {
   /** Imported effects that no call claims. They make no chain. */
   readonly unclaimedEffects: number;
   readonly rejected: number;
+  /** Whether every recorded time is on one day in UTC, so that a list need not repeat the date. */
+  readonly isOneDay: boolean;
   /** Chains, by the receipt that they lack and by the fault that they show. */
   readonly missing: Readonly<Record<Stage, number>>;
   readonly faults: Readonly<Record<Fault, number>>;
@@ -74,6 +77,17 @@ function tabulate<K extends string>(
   return Object.fromEntries(keys.map((key, index) => [key, count(key, index)])) as Record<K, number>;
 }
 
+const DAY_MS = 86_400_000;
+
+const isOneDay = remembered(({ ms, size }: EventTable): boolean => {
+  let [first, last] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  for (let row = 0; row < size; row++) {
+    if (ms[row] < first) first = ms[row];
+    if (ms[row] > last) last = ms[row];
+  }
+  return Math.floor(first / DAY_MS) >= Math.floor(last / DAY_MS);
+});
+
 export const summarise = remembered((analysis: Analysis): Summary => {
   const { judgement, chains, folding, recorded, scene } = analysis;
   const [verdicts, flags, missing, faults] = [
@@ -96,6 +110,7 @@ export const summarise = remembered((analysis: Analysis): Summary => {
     withLeads: flags((value) => value & HAS_LEAD),
     unclaimedEffects,
     rejected: recorded.sources.reduce((sum, source) => sum + source.rejected, 0),
+    isOneDay: isOneDay(recorded),
     missing: byStage((stage) => missing((value) => value & STAGE_BIT[stage])),
     faults: tabulate(FAULTS, (fault) => faults((value) => value & FAULT_BIT[fault])),
     skews: analysis.clocks.skews.map(({ rows, ...skew }) => ({

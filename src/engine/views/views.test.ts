@@ -65,6 +65,20 @@ test('the overview stays under 2,000 elements and says what it left out', () => 
   expect(leftOut).toMatch(/^42 less busy/);
 });
 
+test('a tall overview starts every lane at the top, and counts the effects that it does not draw', () => {
+  const calls = Array.from({ length: 20 }, (_, index) =>
+    workflow(`${index}`, { tool: { component: `server ${index}` }, effect: null }),
+  );
+  const stray = { event_id: 'stray', stage: 'effect', source_format: 'cloudtrail', target: 'bucket' };
+  const { nodes, leftOut } = overviewGraph(judge([...calls.flat(), stray]).analysis, {});
+  expect(nodes.filter(({ stage }) => stage !== 'tool').map(({ label, row }) => `${label} ${row}`)).toEqual([
+    'host 1',
+    'gate 1',
+    'no effect receipt 0',
+  ]);
+  expect(leftOut).toBe('Not drawn: 1 effect that no call claims.');
+});
+
 test('the matrix marks the first divergence and nothing else', () => {
   const marked = chainMatrix(chains[2]).flatMap(({ cells }) =>
     Object.values(cells).flatMap((cell) => cell?.filter(({ mark }) => mark) ?? []),

@@ -34,7 +34,7 @@ function Reason({ row }: { row: ChainRow }): ReactNode {
   );
 }
 
-function Row({ row }: { row: ChainRow }): ReactNode {
+function Row({ row, isOneDay }: { row: ChainRow; isOneDay: boolean }): ReactNode {
   return (
     <>
       <VerdictIcon verdict={row.verdict} />
@@ -44,7 +44,7 @@ function Row({ row }: { row: ChainRow }): ReactNode {
           <strong className="truncate grow">{visible(clip(row.operation, 80))}</strong>
           <Slot name="rowBadges" row={row} />
           <time className="muted" title={row.timestamp}>
-            {row.timestamp?.slice(11, 19)}
+            {isOneDay ? row.timestamp?.slice(11, 19) : row.timestamp?.slice(0, 16).replace('T', ' ')}
           </time>
         </div>
         <div className="truncate mono chain-target">
@@ -61,7 +61,7 @@ function Row({ row }: { row: ChainRow }): ReactNode {
 }
 
 /** The chains that pass the filter, the most serious first. Only the rows in view are fetched. */
-export function ChainList(): ReactNode {
+export function ChainList({ isOneDay }: { isOneDay: boolean }): ReactNode {
   const filter = useView((view) => view.filter);
   const selected = useView((view) => view.chain);
   const scroller = useRef<HTMLDivElement>(null);
@@ -141,7 +141,7 @@ export function ChainList(): ReactNode {
                   style={{ top, height: ROW_PX }}
                   onClick={() => selectChain(row.id)}
                 >
-                  <Row row={row} />
+                  <Row row={row} isOneDay={isOneDay} />
                 </div>
               )
             );

@@ -59,7 +59,7 @@ export default function Workbench(): ReactNode {
           groupResizeBehavior="preserve-pixel-size"
         >
           <ChainFilters summary={summary} />
-          <ChainList />
+          <ChainList isOneDay={summary.isOneDay} />
           <SampleStory />
         </Panel>
         <Separator className="divider" aria-label="Resize the chain list" />

@@ -48,6 +48,7 @@ function elements(graph: Graph, width: number, height: number, fontSize: number)
   const characters = Math.floor(nodeWidthIn(width) / (fontSize * 0.56));
   const gap = width / 4 - nodeWidthIn(width);
   const lanes = new Map(graph.nodes.map(({ id, stage }) => [id, STAGES.indexOf(stage)]));
+  const rows = new Map(graph.nodes.map(({ id, row }) => [id, row]));
   const nodes = graph.nodes.map(({ id, stage, row, label, detail, kind, violated, eventKey }) => {
     const lines = [violated && kind !== 'group' ? `✕ ${label}` : label, detail].filter(Boolean);
     const text =
@@ -72,6 +73,7 @@ function elements(graph: Graph, width: number, height: number, fontSize: number)
         violated ? 'violated' : '',
         span > 1 ? 'skips' : span < 1 ? 'back' : '',
         (label?.length ?? 0) * fontSize * 0.52 > gap ? 'wordy' : '',
+        span === 1 && (rows.get(to) ?? 0) > (rows.get(from) ?? 0) ? 'falls' : '',
       ],
     };
   });

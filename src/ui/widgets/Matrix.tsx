@@ -89,7 +89,7 @@ function StageHead({
   linked: boolean;
 }): ReactNode {
   const count = chain.counts[stage];
-  const [first] = chain.events[stage];
+  const stacked = linked ? chain.events[stage].slice(0, STACKED) : [];
   return (
     <th scope="col">
       <div className="matrix-head">
@@ -101,7 +101,17 @@ function StageHead({
         {count === 0 && !chain.missing.includes(stage) && (
           <span className="tag">{chain.blocked ? 'not needed' : 'none'}</span>
         )}
-        {first && linked && <SourceLink to={first} />}
+        {stacked.length > 0 && (
+          <span className="matrix-sources">
+            {stacked.map((event, index) => (
+              <SourceLink
+                key={event.key}
+                to={event}
+                lineOnly={event.sourceId === stacked[index - 1]?.sourceId}
+              />
+            ))}
+          </span>
+        )}
       </div>
     </th>
   );

@@ -4,8 +4,8 @@ import { visible } from '../../engine/model/text';
 import type { EventRef } from '../../engine/views/claims';
 import { inspect } from '../state/view';
 
-/** `file:line`. It opens the raw record in the inspector. */
-export function SourceLink({ to }: { to: SourceRef | EventRef }): ReactNode {
+/** `file:line`. It opens the raw record in the inspector. With `lineOnly`, the link before it names the file. */
+export function SourceLink({ to, lineOnly }: { to: SourceRef | EventRef; lineOnly?: boolean }): ReactNode {
   const { sourceId, file, line, offset, length } = to;
   return (
     <button
@@ -14,7 +14,7 @@ export function SourceLink({ to }: { to: SourceRef | EventRef }): ReactNode {
       title={`Show line ${line} of ${visible(file)}`}
       onClick={() => inspect('key' in to ? to.key : undefined, { sourceId, file, line, offset, length })}
     >
-      <span className="truncate">{visible(file.slice(file.lastIndexOf('/') + 1))}</span>
+      {!lineOnly && <span className="truncate">{visible(file.slice(file.lastIndexOf('/') + 1))}</span>}
       <span>:{line}</span>
     </button>
   );

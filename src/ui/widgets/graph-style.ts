@@ -116,5 +116,7 @@ export function graphStyle(nodeWidth: number, fontSize: number): StylesheetJson 
     },
     // A word that has no room on its edge stands above the nodes.
     { selector: 'edge.wordy', style: { 'text-margin-y': -NODE_HEIGHT / 2 - 8 } },
+    // Above a falling edge, a word would cover it and the edge that it fans out from.
+    { selector: 'edge.falls[text]', style: { 'text-margin-x': -14, 'text-margin-y': 17 } },
   ];
 }

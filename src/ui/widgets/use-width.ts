@@ -5,6 +5,8 @@ export function useWidth(): [RefCallback<HTMLElement>, number] {
   const [width, setWidth] = useState(0);
   const ref = useCallback((element: HTMLElement) => {
     const observer = new ResizeObserver(() => setWidth(element.clientWidth));
+    // The observer's first word comes a frame later.
+    setWidth(element.clientWidth);
     observer.observe(element);
     return () => observer.disconnect();
   }, []);

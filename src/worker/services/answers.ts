@@ -4,11 +4,13 @@ import { NONE } from '../../engine/model/words';
 import { type Approved, approved } from '../../engine/views/answers/approved';
 import { type Asked, asked, type Instruction, lineOfAuthority } from '../../engine/views/answers/asked';
 import { type Coverage, coverage } from '../../engine/views/answers/coverage';
+import { type ReachedList, reached } from '../../engine/views/answers/reached';
 import { type TouchedList, touched } from '../../engine/views/answers/touched';
 import type { Workspace } from '../../engine/workspace';
 
 const answers = {
   touched: remembered(touched),
+  reached: remembered(reached),
   asked: remembered(asked),
   approved: remembered(approved),
   coverage: remembered(coverage),
@@ -24,6 +26,10 @@ export default class AnswerService {
 
   touched(): TouchedList {
     return answers.touched(this.analysis);
+  }
+
+  reached(): ReachedList {
+    return answers.reached(this.analysis);
   }
 
   asked(): Asked {

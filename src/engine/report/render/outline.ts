@@ -92,8 +92,8 @@ function timeline({ timeline, counts }: Report, labels: ReadonlyMap<string, stri
   const { lanes, actions, untimed } = timeline;
   const notes = [
     lanes.length > 0 && 'Times are as recorded, in UTC, with no clock offset applied.',
-    untimed > 0 &&
-      `${counted(untimed, 'record has', 'records have')} no time. Such actions come last, in the order of their files.`,
+    untimed > 0 && `${counted(untimed, 'record has', 'records have')} no time.`,
+    actions.some(({ time }) => !time) && 'Actions with no time come last, in the order of their files.',
     actions.length > 0 && "How a call ended is the call's own account.",
     actions.length < counts.chains &&
       `The table lists ${formatCount(actions.length)} of ${counted(counts.chains, 'action')}.`,

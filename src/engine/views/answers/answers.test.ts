@@ -4,6 +4,7 @@ import { workflow } from '../../../testing/workflow';
 import { approved } from './approved';
 import { asked, lineOfAuthority } from './asked';
 import { coverage } from './coverage';
+import { reached } from './reached';
 import { touched } from './touched';
 
 let line = 0;
@@ -48,6 +49,20 @@ test('what it touched: writes first, with the endings kept apart', () => {
     'host drop.example 0100',
     'resource Task 1001',
     'file README 1000',
+  ]);
+});
+
+test('a target that only an effect names is listed, and a guessed link is said to be one', () => {
+  const keyless = { parent_id: null, idempotency_key: null, trace_id: null, action_id: null };
+  const day = (day) => Date.UTC(2026, 0, day);
+  const { analysis } = judge([
+    ...workflow('fine', {}, day(1)),
+    ...workflow('alike', { effect: { ...keyless, target: 'perhaps' } }, day(2)),
+    ...workflow('moved', { effect: { target: 'elsewhere' } }, day(3)),
+  ]);
+  expect(reached(analysis).targets).toMatchObject([
+    { name: 'elsewhere', count: 1, isInViolatedChain: true, isInferred: false, first: { line: 12 } },
+    { name: 'perhaps', isInViolatedChain: false, isInferred: true },
   ]);
 });
 

@@ -1,46 +1,13 @@
 import './answers.css';
-import { Lightbulb } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { counted } from '../../../engine/model/text';
-import { useCaseQuery, useSummary } from '../../queries/case';
+import { useCaseQuery } from '../../queries/case';
 import { setView } from '../../state/view';
-import { showUnclaimed } from '../events/search';
-import { answerService, showChains } from './ask';
+import { answerService } from './ask';
+import { Pointers } from './Pointers';
 import { Gaps, ProfileSentence } from './Proof';
 import { Touched } from './Touched';
 import { WhoApproved } from './WhoApproved';
 import { WhoAsked } from './WhoAsked';
-
-function Pointers(): ReactNode {
-  const summary = useSummary();
-  if (!summary) return null;
-  const leads = summary.rules.filter(({ leads }) => leads > 0);
-  return (
-    <>
-      {leads.length > 0 && (
-        <ul className="callout lead answer-leads" aria-label="Leads">
-          {leads.slice(0, 4).map(({ id, title, leads }) => (
-            <li key={id} className="row">
-              <Lightbulb className="ink" aria-label="Lead" />
-              <button type="button" className="link" onClick={() => void showChains({ rule: id })}>
-                {title}
-              </button>
-              <span className="muted">{counted(leads, 'chain')}</span>
-            </li>
-          ))}
-        </ul>
-      )}
-      {summary.unclaimedEffects > 0 && (
-        <p className="callout">
-          No call claims {counted(summary.unclaimedEffects, 'effect')} in the loaded logs.{' '}
-          <button type="button" className="link" onClick={showUnclaimed}>
-            See them under Events
-          </button>
-        </p>
-      )}
-    </>
-  );
-}
 
 /** A responder's first four questions, answered once for the case. */
 export default function Answers(): ReactNode {

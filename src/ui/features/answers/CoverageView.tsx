@@ -86,12 +86,13 @@ export default function CoverageView(): ReactNode {
           <h2>What can this evidence prove?</h2>
           <ProfileSentence coverage={coverage} />
           <ul className="answer-list muted">
-            {(['p1', 'p2', 'p3'] as const).map((name) => (
-              <li key={name}>
-                {PROFILE_FIELDS[name]}, in {formatCount(coverage.supported[name])} of{' '}
-                {formatCount(coverage.chains)} chains
-              </li>
-            ))}
+            {coverage.chains > 0 &&
+              (['p1', 'p2', 'p3'] as const).map((name) => (
+                <li key={name}>
+                  {PROFILE_FIELDS[name]}, in {formatCount(coverage.supported[name])} of{' '}
+                  {formatCount(coverage.chains)} chains
+                </li>
+              ))}
           </ul>
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
           <div className="coverage-scroll" tabIndex={0}>

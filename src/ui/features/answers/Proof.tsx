@@ -7,7 +7,9 @@ import { showChains } from './ask';
 
 const all = new Intl.ListFormat('en-GB');
 
-export function ProfileSentence({ coverage: { highestProfile, stages } }: { coverage: Coverage }): ReactNode {
+export function ProfileSentence({ coverage }: { coverage: Coverage }): ReactNode {
+  const { highestProfile, stages, chains } = coverage;
+  if (chains === 0) return null;
   const { label, name } = PROFILE_INFO[highestProfile];
   return (
     <p>

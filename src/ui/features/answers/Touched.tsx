@@ -5,6 +5,7 @@ import { useCaseQuery } from '../../queries/case';
 import { LogText } from '../../widgets/LogText';
 import { Segmented } from '../../widgets/Segmented';
 import { answerService, showChains } from './ask';
+import { Reached } from './Reached';
 
 const KINDS: Record<TouchedKind, string> = {
   file: 'Files',
@@ -40,7 +41,8 @@ export function Touched(): ReactNode {
           />
         )}
       </div>
-      {list && total === 0 && <p className="muted">These logs hold no tool call.</p>}
+      {kind === 'all' && <Reached />}
+      {list && total === 0 && <p className="muted">No tool call was read.</p>}
       {total > 0 && (
         <table className="table answer-table touched">
           <thead>

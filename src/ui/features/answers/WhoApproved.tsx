@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { counted, formatCount, visible } from '../../../engine/model/text';
+import { clip, counted, formatCount, visible } from '../../../engine/model/text';
 import { useCaseQuery } from '../../queries/case';
 import { SourceLink } from '../../widgets/SourceLink';
 import { answerService, showChains } from './ask';
@@ -9,7 +9,7 @@ export function WhoApproved(): ReactNode {
   return (
     <section className="stack" aria-label="Who approved?">
       <h2>Who approved?</h2>
-      <ul className="answer-list">
+      <ul className="answer-list approvers">
         {approved?.approvers.map(({ who, allowed, denied, open, example, filter }) => {
           const unanswered =
             example.stage === 'decision' ? `${formatCount(open)} with no answer` : counted(open, 'call');
@@ -20,11 +20,12 @@ export function WhoApproved(): ReactNode {
           ];
           return (
             <li key={who} className="row">
-              <strong className="truncate">{visible(who)}</strong>
-              <button type="button" className="link" onClick={() => void showChains(filter ?? {})}>
-                {parts.filter(Boolean).join(', ')}
-              </button>
-              <span className="grow" />
+              <span className="grow">
+                <strong>{visible(clip(who, 80))}</strong>{' '}
+                <button type="button" className="link" onClick={() => void showChains(filter ?? {})}>
+                  {parts.filter(Boolean).join(', ')}
+                </button>
+              </span>
               <SourceLink to={example} />
             </li>
           );
@@ -32,17 +33,16 @@ export function WhoApproved(): ReactNode {
         {approved?.approvers.length === 0 && <li className="muted">No decision is recorded.</li>}
         {approved?.modes.map(({ mode, calls, example }) => (
           <li key={mode} className="row">
-            <span className="truncate" title={visible(mode)}>
-              Standing mode <span className="mono">{visible(mode)}</span>
+            <span className="grow">
+              Standing mode <span className="mono">{visible(clip(mode, 80))}</span>{' '}
+              <button
+                type="button"
+                className="link"
+                onClick={() => void showChains({ pivot: { field: 'mode', value: mode } })}
+              >
+                {counted(calls, 'call')}
+              </button>
             </span>
-            <button
-              type="button"
-              className="link"
-              onClick={() => void showChains({ pivot: { field: 'mode', value: mode } })}
-            >
-              {counted(calls, 'call')}
-            </button>
-            <span className="grow" />
             <SourceLink to={example} />
           </li>
         ))}

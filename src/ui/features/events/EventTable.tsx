@@ -1,39 +1,21 @@
 import { Unlink } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { visible } from '../../../engine/model/text';
-import type { EventFilter, EventRow, Facet, FacetCounts } from '../../../sql/event-search';
-import { useCaseQuery } from '../../queries/case';
+import type { EventFilter, EventRow, FacetCounts } from '../../../sql/event-search';
+import { useCaseQuery, useSummary } from '../../queries/case';
 import { setView, useView } from '../../state/view';
 import { LogText } from '../../widgets/LogText';
+import { useWidth } from '../../widgets/use-width';
 import { VERDICT_WORDS, VerdictIcon } from '../../widgets/VerdictBadge';
-import { Grid, type GridColumn } from '../sql/Grid';
+import { Grid } from '../sql/Grid';
 import { sqlService } from '../sql/tables';
+import { type ColumnId, eventColumns, hasOneFile } from './columns';
 import { usePaced } from './use-paced';
 
 const PAGE = 100;
 
-const CHAR_PX = 7;
-
-/** Wide enough for the facet's commonest values, so that no column moves while the rows scroll. */
-function widthOf(facets: readonly FacetCounts[], name: Facet): number {
-  const values = facets.find(({ facet }) => facet === name)?.values ?? [];
-  return Math.min(22, Math.max(10, ...values.map(({ value }) => value.length))) * CHAR_PX + 18;
-}
-
-/** The file's name is then in the facets, and a row needs only its line. */
-const hasOneFile = (facets: readonly FacetCounts[]): boolean =>
-  facets.find(({ facet }) => facet === 'file')?.values.length === 1;
-
-const columnsFor = (facets: readonly FacetCounts[]): GridColumn[] => [
-  { title: 'Chain', hint: 'The verdict of the chain that holds the event', width: 50 },
-  { title: 'Time (UTC)', width: 184 },
-  { title: 'Stage', width: 70 },
-  { title: 'Component', width: widthOf(facets, 'component') },
-  { title: 'Operation', width: widthOf(facets, 'operation') },
-  { title: 'Target or text', width: 195, grows: true },
-  hasOneFile(facets) ? { title: 'Line', width: 76 } : { title: 'Source', width: 150 },
-  { title: 'Principal', width: 130 },
-];
+/** Left for the scroll bar. */
+const GUTTER_PX = 16;
 
 const value = (text: string | undefined): ReactNode =>
   text && (
@@ -42,27 +24,33 @@ const value = (text: string | undefined): ReactNode =>
     </span>
   );
 
-function cellsOf(row: EventRow, namesFile: boolean): ReactNode[] {
+function cellsOf(row: EventRow, namesFile: boolean, isOneDay: boolean): Record<ColumnId, ReactNode> {
   const { timestamp, stage, component, operation, subject, principal, verdict, file, line } = row;
   const chain = verdict ? VERDICT_WORDS[verdict] : 'Unclaimed';
-  return [
-    <span key="chain" className="row muted" title={chain}>
-      {verdict ? <VerdictIcon verdict={verdict} /> : <Unlink aria-hidden />}
-      <span className="unseen">{chain}</span>
-    </span>,
-    <time key="time" className="mono muted" title={timestamp}>
-      {timestamp?.slice(0, 23).replace('T', ' ') ?? 'not recorded'}
-    </time>,
+  return {
+    chain: (
+      <span className="row muted" title={chain}>
+        {verdict ? <VerdictIcon verdict={verdict} /> : <Unlink aria-hidden />}
+        <span className="unseen">{chain}</span>
+      </span>
+    ),
+    time: (
+      <time className="mono muted" title={timestamp}>
+        {timestamp?.slice(isOneDay ? 11 : 0, 23).replace('T', ' ') ?? 'no time'}
+      </time>
+    ),
     stage,
-    value(component),
-    value(operation),
-    value(subject),
-    <span key="source" className="source-link" title={`${visible(file)}:${line}`}>
-      {namesFile && <span className="truncate">{visible(file.slice(file.lastIndexOf('/') + 1))}</span>}
-      {namesFile ? `:${line}` : line}
-    </span>,
-    value(principal),
-  ];
+    component: value(component),
+    operation: value(operation),
+    subject: value(subject),
+    source: (
+      <span className="source-link" title={`${visible(file)}:${line}`}>
+        {namesFile && <span className="truncate">{visible(file.slice(file.lastIndexOf('/') + 1))}</span>}
+        {namesFile ? `:${line}` : line}
+      </span>
+    ),
+    principal: value(principal),
+  };
 }
 
 interface Props {
@@ -74,6 +62,9 @@ interface Props {
 /** The events that pass a filter, in time order. Only the rows in view are fetched. */
 export function EventTable({ filter, total, facets }: Props): ReactNode {
   const selected = useView((view) => view.event);
+  const isOneDay = useSummary()?.isOneDay ?? false;
+  const [frame, width] = useWidth();
+  const columns = eventColumns(facets, isOneDay, width - GUTTER_PX);
   const [wanted, setWanted] = useState(0);
   const start = usePaced(wanted, 'event page');
   const onScroll = useCallback((first: number) => setWanted(first - (first % PAGE)), []);
@@ -89,17 +80,20 @@ export function EventTable({ filter, total, facets }: Props): ReactNode {
     setView({ chain: verdict && key, event: key, record: { sourceId, file, line, offset, length } });
   };
   return (
-    <Grid
-      label="Events"
-      columns={columnsFor(facets)}
-      count={total}
-      cells={(index) => {
-        const row = rowAt(index);
-        return row && cellsOf(row, !hasOneFile(facets));
-      }}
-      isSelected={(index) => selected !== undefined && rowAt(index)?.key === selected}
-      onOpen={open}
-      onScroll={onScroll}
-    />
+    <div ref={frame} className="pane grow">
+      <Grid
+        label="Events"
+        columns={columns}
+        count={total}
+        cells={(index) => {
+          const row = rowAt(index);
+          const cells = row && cellsOf(row, !hasOneFile(facets), isOneDay);
+          return cells && columns.map(({ id }) => cells[id]);
+        }}
+        isSelected={(index) => selected !== undefined && rowAt(index)?.key === selected}
+        onOpen={open}
+        onScroll={onScroll}
+      />
+    </div>
   );
 }

@@ -27,7 +27,7 @@ export function Overview(): ReactNode {
   if (!graph || !summary) return null;
   if (summary.chains === 0) {
     return (
-      <Empty title="These files hold no agent action">
+      <Empty title="No agent action was read">
         {summary.events > 0
           ? `Their ${counted(summary.events, 'event')} can be searched under Events. Add the agent's own log to see what caused them.`
           : 'Sources, below, says what became of each file.'}

@@ -105,7 +105,10 @@ export function LessonRoom(): ReactNode {
                 {step.moral}
               </>
             ) : (
-              <span className="muted">Read the graphs, then choose an answer to reveal the verdicts.</span>
+              <span className="muted">
+                {at === 0 && 'P0 to P3 are four levels of logging. Each panel shows the same payments. '}Read
+                the graphs, then choose an answer to reveal the verdicts.
+              </span>
             )}
           </p>
         </div>

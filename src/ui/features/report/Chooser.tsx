@@ -7,6 +7,8 @@ import { LogText } from '../../widgets/LogText';
 
 interface Props {
   readonly title: string;
+  /** Stands before each number, as it does in the report. */
+  readonly prefix?: string;
   readonly choices: readonly Choice[];
   /** The draft's own list, if it has one. */
   readonly drafted: readonly string[] | undefined;
@@ -19,7 +21,15 @@ interface Props {
 const PAGE = 8;
 
 /** Ticks and orders items. The draft is ahead of the worker's answer, so it decides what is shown as chosen. */
-export function Chooser({ title, choices, drafted, onChange, empty, children }: Props): ReactNode {
+export function Chooser({
+  title,
+  prefix = '',
+  choices,
+  drafted,
+  onChange,
+  empty,
+  children,
+}: Props): ReactNode {
   const [most, setMost] = useState(PAGE);
   const known = new Map(choices.map((choice) => [choice.id, choice]));
   const present = new Map(choices.map(({ id, draftedAs = id }) => [draftedAs, id]));
@@ -78,7 +88,9 @@ export function Chooser({ title, choices, drafted, onChange, empty, children }: 
                 }
               />
               <span className="grow">
-                <span className="truncate">{ticked.has(id) ? `${index + 1}. ${heading}` : heading}</span>
+                <span className="truncate">
+                  {ticked.has(id) ? `${prefix}${index + 1}. ${heading}` : heading}
+                </span>
                 <span className="truncate muted">
                   <LogText text={title} most={120} />
                 </span>

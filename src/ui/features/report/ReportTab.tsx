@@ -29,10 +29,11 @@ function Contents({ work }: { work: Casework }): ReactNode {
         choices={data.findings}
         drafted={findings}
         onChange={(findings) => editDraft("change the report's findings", { findings })}
-        empty="No rule is violated."
+        empty="No violation was found."
       />
       <Chooser
         title="Other chains"
+        prefix="C"
         choices={data.chains}
         drafted={chains}
         onChange={(chains) => editDraft("change the report's chains", { chains })}

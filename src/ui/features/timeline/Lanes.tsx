@@ -17,6 +17,7 @@ export const LABEL_PX = 230;
 const MARGIN_PX = 16;
 const AXIS_PX = 24;
 const LANE_PX = 30;
+const HALF_CHAR_PX = 3;
 
 /** A shape for each verdict, so that colour is not the only sign. */
 export const SHAPES = {
@@ -25,6 +26,9 @@ export const SHAPES = {
   verified: 'M0-4a4 4 0 1 0 .01 0z',
   none: 'M-3-3h6v6h-6z',
 };
+
+/** From the bottom up. Where marks overlap, a pass must not hide a gap or a violation. */
+const LAYERS = ['verified', undefined, 'unverifiable', 'violated'] as const;
 
 function ticks({ timeline: { window }, axis }: Props, width: number): [number, string][] {
   const count = Math.max(2, Math.floor(width / 130));
@@ -64,60 +68,75 @@ export function Lanes(props: Props): ReactNode {
     </path>
   );
 
+  const marked = ticks(props, width);
+
   return (
-    <svg
-      className="lanes-chart"
-      width={props.width}
-      height={height + AXIS_PX}
-      role="img"
-      aria-label="Events in a lane for each component"
-    >
-      {lanes.map(({ stage, component }, lane) => (
-        <g key={`${stage} ${component} ${y(lane)}`} transform={`translate(0 ${AXIS_PX + lane * LANE_PX})`}>
-          <line className={lanes[lane - 1]?.stage === stage ? 'rule' : 'rule strong'} x2={props.width} />
-          {lanes[lane - 1]?.stage !== stage && (
-            <text className="lane-stage" x={12} y={19}>
-              {LANES[stage]}
-            </text>
-          )}
-          <text x={62} y={19}>
-            {visible(clip(component ?? 'others', 25))}
-            <title>{visible(component ?? 'Unnamed or less busy components')}</title>
-          </text>
-        </g>
-      ))}
-      <g transform={`translate(${LABEL_PX} ${AXIS_PX})`}>
-        {ticks(props, width).map(([at, label]) => (
-          <g key={at} transform={`translate(${x(at)} 0)`}>
-            <line className="rule" y1={-4} y2={height} />
-            <text className="tick" y={-8} textAnchor={x(at) > width - 30 ? 'end' : 'middle'}>
+    <>
+      <svg className="lanes-chart lanes-axis" width={props.width} height={AXIS_PX} aria-hidden>
+        {marked.map(([at, label]) => (
+          <g key={at} transform={`translate(${LABEL_PX + x(at)} ${AXIS_PX})`}>
+            <line className="rule" y1={-4} />
+            <text
+              className="tick"
+              x={Math.min(0, width + MARGIN_PX - x(at) - label.length * HALF_CHAR_PX)}
+              y={-8}
+              textAnchor="middle"
+            >
               {label}
             </text>
           </g>
         ))}
-        {!marks &&
-          lanes.map(({ counts, violations }, lane) => (
-            <g key={y(lane)}>
-              <path className="bars" d={barsPath(counts, most, width, (lane + 1) * LANE_PX, LANE_PX - 6)} />
-              <path
-                className="bars violated"
-                d={barsPath(violations, most, width, (lane + 1) * LANE_PX, LANE_PX - 6)}
-              />
-            </g>
-          ))}
-        {props.axis === 'time' && <Brush window={window} width={width} height={height} />}
-        {marks?.filter(({ verdict }) => verdict !== 'violated').map((mark) => draw(mark))}
-        {marks?.filter(({ verdict }) => verdict === 'violated').map((mark) => draw(mark))}
-        <svg x={-8} width={width + 16} height={height} aria-hidden>
-          <g transform="translate(8 0)">
-            <polyline
-              className="trace"
-              points={traced.map(({ at, lane }) => `${x(at)},${y(lane)}`).join(' ')}
-            />
-            {traced.map((mark) => draw(mark, true))}
+      </svg>
+      <svg
+        className="lanes-chart"
+        width={props.width}
+        height={height}
+        role="img"
+        aria-label="Events in a lane for each component"
+      >
+        {lanes.map(({ stage, component }, lane) => (
+          <g key={`${stage} ${component} ${y(lane)}`} transform={`translate(0 ${lane * LANE_PX})`}>
+            <line className={lanes[lane - 1]?.stage === stage ? 'rule' : 'rule strong'} x2={props.width} />
+            {lanes[lane - 1]?.stage !== stage && (
+              <text className="lane-stage" x={12} y={19}>
+                {LANES[stage]}
+              </text>
+            )}
+            <text x={62} y={19}>
+              {visible(clip(component ?? 'others', 25))}
+              <title>{visible(component ?? 'Unnamed or less busy components')}</title>
+            </text>
           </g>
-        </svg>
-      </g>
-    </svg>
+        ))}
+        <g transform={`translate(${LABEL_PX} 0)`}>
+          {marked.map(([at]) => (
+            <line key={at} className="rule" x1={x(at)} x2={x(at)} y2={height} />
+          ))}
+          {!marks &&
+            lanes.map(({ counts, violations }, lane) => (
+              <g key={y(lane)}>
+                <path className="bars" d={barsPath(counts, most, width, (lane + 1) * LANE_PX, LANE_PX - 6)} />
+                <path
+                  className="bars violated"
+                  d={barsPath(violations, most, width, (lane + 1) * LANE_PX, LANE_PX - 6)}
+                />
+              </g>
+            ))}
+          {props.axis === 'time' && <Brush window={window} width={width} height={height} />}
+          {LAYERS.flatMap((layer) => marks?.filter(({ verdict }) => verdict === layer) ?? []).map((mark) =>
+            draw(mark),
+          )}
+          <svg x={-8} width={width + 16} height={height} aria-hidden>
+            <g transform="translate(8 0)">
+              <polyline
+                className="trace"
+                points={traced.map(({ at, lane }) => `${x(at)},${y(lane)}`).join(' ')}
+              />
+              {traced.map((mark) => draw(mark, true))}
+            </g>
+          </svg>
+        </g>
+      </svg>
+    </>
   );
 }

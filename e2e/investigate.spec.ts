@@ -186,3 +186,13 @@ test('the event list fits its drawer, with and without the inspector', async ({ 
   await expect.poll(overflow).toBe(0);
   await expect(grid.getByRole('columnheader', { name: 'Target or text' })).toBeInViewport({ ratio: 1 });
 });
+
+test('a lead that is not in the headline is announced there', async ({ page }) => {
+  await page.goto('./');
+  await page.getByRole('button', { name: /A planted issue/ }).click();
+  await chainRows(page).filter({ hasText: 'curl' }).click();
+  await tab(page, 'Graph');
+  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(
+    /\d further leads? under the matrix/,
+  );
+});

@@ -231,3 +231,13 @@ test('tracebind FILE opens the page with the files loaded', async ({ page }) => 
     child.kill();
   }
 });
+
+test('panes scroll, and the page itself never does', async ({ page }) => {
+  const size = () => page.locator('html').evaluate((root) => [root.scrollWidth, root.scrollHeight]);
+  await page.goto('./');
+  await page.getByRole('region', { name: 'Sample incidents' }).waitFor();
+  expect(await size()).toEqual([1280, 720]);
+  await openLogs(page, { log: jsonl(workflow()) });
+  await expect(page.getByRole('table', { name: 'Chain matrix' })).toBeVisible();
+  expect(await size()).toEqual([1280, 720]);
+});

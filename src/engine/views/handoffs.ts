@@ -34,13 +34,18 @@ export function nestedGraph(analysis: Analysis, chain: number): Graph {
   const nodeId = (owner: number, id: string): string =>
     owner === chain ? id : `${analysis.chainId(owner)}:${id}`;
   const notes: (string | undefined)[] = [];
+  // One hand-off may lead to many actions. An arrow to each would read as one sub-agent starting the next.
+  const repeats = below.filter((child, index) =>
+    below.slice(0, index).some((other) => chains.prompts.first(other) === chains.prompts.first(child)),
+  );
 
   for (const owner of [...above, chain, ...below]) {
     const graph = chainGraph(describeChain(analysis, owner));
     const top = nodes.reduce((top, { row }) => Math.max(top, row + 1 + HAND_OFF_GAP), 0);
     for (const node of graph.nodes) {
       const kind = owner === chain || node.kind === 'ghost' ? node.kind : 'context';
-      nodes.push({ ...node, id: nodeId(owner, node.id), row: node.row + top, kind });
+      const detail = node.stage === 'prompt' && repeats.includes(owner) ? 'the same prompt' : node.detail;
+      nodes.push({ ...node, id: nodeId(owner, node.id), row: node.row + top, kind, detail });
     }
     for (const { id, from, to, ...edge } of graph.edges) {
       edges.push({ ...edge, id: nodeId(owner, id), from: nodeId(owner, from), to: nodeId(owner, to) });
@@ -48,6 +53,7 @@ export function nestedGraph(analysis: Analysis, chain: number): Graph {
     if (owner === chain) notes.push(graph.leftOut);
   }
   for (const owner of [...(above.length > 0 ? [chain] : []), ...below]) {
+    if (repeats.includes(owner)) continue;
     const prompt = chains.prompts.first(owner);
     const tool = linking.cause.parent[prompt];
     const { line, by } = BASES[linking.cause.basis(prompt) ?? 'parent'];

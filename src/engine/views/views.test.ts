@@ -53,6 +53,14 @@ test('a hand-off is drawn under the call that made it', () => {
   expect(edges.at(-1)).toMatchObject({ from: nodes[2].id, to: nodes[4].id });
 });
 
+test('a sub-agent that acts twice is handed off to once', () => {
+  const first = workflow('b', { prompt: { origin: 'agent_generated', parent_id: 'span-a-tool' } }, day(2));
+  const second = workflow('c', { prompt: null, decision: { parent_id: 'span-b-prompt' } }, day(3));
+  const { nodes, edges } = nestedGraph(judge([...workflow('a'), ...first, ...second]).analysis, 0);
+  expect(edges.filter(({ about }) => about.startsWith('hand-off'))).toHaveLength(1);
+  expect(nodes.findLast(({ stage }) => stage === 'prompt').detail).toBe('the same prompt');
+});
+
 test('the overview stays under 2,000 elements and says what it left out', () => {
   const crowd = Array.from({ length: 6000 }, (_, index) =>
     workflow(`${index}`).map((event, stage) => ({

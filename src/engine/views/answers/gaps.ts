@@ -54,10 +54,12 @@ function effectGap(analysis: Analysis, rows: readonly number[]): Omit<Gap, 'filt
     name,
     count: rows.filter((row) => privilege[row] === WORD[name]).length,
   })).filter(({ count }) => count > 0);
-  const cause =
-    analysis.scene.effects.length === 0 ? 'No source covers effects' : 'No loaded effect belongs to them';
+  const calls = counted(rows.length, 'call');
   return {
-    sentence: `${cause}: ${counted(rows.length, 'call')} cannot be confirmed.`,
+    sentence:
+      analysis.scene.effects.length === 0
+        ? `No source covers effects: ${calls} cannot be confirmed.`
+        : `${calls} cannot be confirmed by any loaded effect.`,
     collect: [
       ...privileged.map(
         ({ name, count }) => `For ${counted(count, PRIVILEGED[name][0])}: ${PRIVILEGED[name][1]}.`,

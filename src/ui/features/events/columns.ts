@@ -11,7 +11,7 @@ export interface EventColumn extends GridColumn {
 }
 
 const CHAR_PX = 7;
-/** The first goes first. The facets and the inspector still show what these hold. */
+/** The first goes first, after any that has one value. The facets and the inspector still show what these hold. */
 const SPARED: readonly ColumnId[] = ['principal', 'component', 'source', 'stage'];
 
 const valuesOf = (facets: readonly FacetCounts[], name: Facet): FacetCounts['values'] =>
@@ -48,7 +48,9 @@ const leastOf = ({ least, width }: EventColumn): number => least ?? width;
 /** The columns that fit in so many pixels. They are squeezed before any is left out. */
 export function eventColumns(facets: readonly FacetCounts[], isOneDay: boolean, room: number): EventColumn[] {
   let columns = wanted(facets, isOneDay);
-  for (const spared of SPARED)
+  const isSameInEveryRow = (id: ColumnId): boolean =>
+    facets.some(({ facet, values }) => facet === id && values.length === 1);
+  for (const spared of [...SPARED.filter(isSameInEveryRow), ...SPARED])
     if (total(columns, leastOf) > room) columns = columns.filter(({ id }) => id !== spared);
   const least = total(columns, leastOf);
   const share = Math.max(0, Math.min(1, (room - least) / (total(columns, ({ width }) => width) - least)));

@@ -41,7 +41,11 @@ export function FindingClaim({ chain, finding }: { chain: ChainDetail; finding: 
 export function Headline({ chain }: { chain: ChainDetail }): ReactNode {
   const [finding] = chain.findings;
   const [lead] = chain.leads;
-  const more = chain.findings.length - 1;
+  const more = [
+    chain.findings.length > 1 && counted(chain.findings.length - 1, 'further finding'),
+    finding && lead && counted(chain.leads.length, 'lead'),
+    !finding && chain.leads.length > 1 && counted(chain.leads.length - 1, 'further lead'),
+  ].filter(Boolean);
   return (
     <section className="stack headline" aria-label="Verdict">
       {!finding && lead && <Claim claim={lead} tone="lead" />}
@@ -50,7 +54,7 @@ export function Headline({ chain }: { chain: ChainDetail }): ReactNode {
       ) : (
         <p className={`callout ${chain.verdict}`}>{verdictSentence(chain)}</p>
       )}
-      {more > 0 && <p className="muted">{counted(more, 'further finding')} under the matrix.</p>}
+      {more.length > 0 && <p className="muted">{more.join(' and ')} under the matrix.</p>}
     </section>
   );
 }

@@ -29,7 +29,7 @@ export function Overview(): ReactNode {
     return (
       <Empty title="No agent action was read">
         {summary.events > 0
-          ? `Their ${counted(summary.events, 'event')} can be searched under Events. Add the agent's own log to see what caused them.`
+          ? `The ${counted(summary.events, 'event')} of these files can be searched under Events. Add the agent's own log to see what caused them.`
           : 'Sources, below, says what became of each file.'}
       </Empty>
     );

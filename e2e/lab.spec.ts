@@ -241,3 +241,17 @@ test('the drill works on a real log, agrees with the command line, and leaves th
   await button(page, 'Auto').click();
   await expect(page.getByRole('status')).toHaveText(status);
 });
+
+test("the drill's export masks a credential", async ({ page }) => {
+  const target = 'https://clerk:Planted7Secret@pay.example/a';
+  await openLogs(page, { log: jsonl(workflow('a', { all: { target }, effect: { target: 'elsewhere' } })) });
+  await page.getByRole('button', { name: 'Lab', exact: true }).click();
+  await page.getByRole('button', { name: 'Fault drill' }).click();
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'JSON' }).click(),
+  ]);
+  const text = readFileSync(await download.path(), 'utf8');
+  expect(text).toContain('[secret #1]@pay.example');
+  expect(text).not.toContain('Planted7Secret');
+});

@@ -1,4 +1,5 @@
 import { type Fault, NONE } from '../../engine/model/words';
+import { withMaskedTitles } from '../../engine/report/redact/titles';
 import type { Workspace } from '../../engine/workspace';
 import { type Drill, runDrill } from '../../lab/drill';
 import { type Experiment, runExperiment } from '../../lab/experiment';
@@ -28,15 +29,18 @@ export default class LabService {
     return runExperiment(DEFAULT_SEED, onProgress);
   }
 
-  drill(onProgress: (share: number) => void): Promise<Drill> {
+  /** The page exports it as it is, so credentials are masked. */
+  async drill(onProgress: (share: number) => void): Promise<Drill> {
     this.stopDrill();
     const { signal } = this.drilling;
-    return runDrill(this.workspace.analysis(), DEFAULT_SEED, async (share) => {
+    const analysis = this.workspace.analysis();
+    const drill = await runDrill(analysis, DEFAULT_SEED, async (share) => {
       onProgress(share);
       // Lets the worker answer the rest of the page between copies.
       await new Promise((resolve) => setTimeout(resolve));
       signal.throwIfAborted();
     });
+    return withMaskedTitles(analysis, drill);
   }
 
   stopDrill(): void {

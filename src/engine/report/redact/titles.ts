@@ -1,0 +1,18 @@
+import type { Analysis } from '../../checks/analysis';
+import { credentialCensor } from './censor';
+
+interface Titled {
+  readonly findings: readonly { readonly chainId: string; readonly title: string }[];
+}
+
+/** Masks the credentials in a result whose findings carry their chains' titles, such as a drill's. */
+export function withMaskedTitles<T extends Titled>(analysis: Analysis, result: T): T {
+  const censor = credentialCensor(analysis);
+  const chains = result.findings.map(({ chainId }) => analysis.chainOfKey(chainId));
+  for (const chain of chains) censor.study(analysis.chains.anchor(chain));
+  const findings = result.findings.map((finding, index) => ({
+    ...finding,
+    title: censor.title(chains[index]),
+  }));
+  return { ...result, findings };
+}

@@ -48,6 +48,14 @@ describe('tracebind inject', () => {
 });
 
 describe('tracebind drill', () => {
+  test.each(['text', 'json'])('masks a password in a target, and keeps its host, in %s', (format) => {
+    const target = 'https://ann:s3cr3t-pa55word@pay.example/a';
+    const input = jsonl(workflow('a', { all: { target }, effect: { target: 'elsewhere' } }));
+    const { stdout } = tracebind(['drill', '-', '--format', format], { input });
+    expect(stdout).toContain('pay.example');
+    expect(stdout).not.toContain('s3cr3t');
+  });
+
   it('passes evidence that checks approvals, the same bytes twice', () => {
     const [first, second] = [1, 2].map(() => tracebind(['drill', ...paths, '--format', 'json']));
     expect([first.status, first.stdout]).toEqual([0, second.stdout]);

@@ -26,9 +26,10 @@ Exit codes:
     .action(async (files: string[], options: Options) => {
       const { runDrill } = await import('../../lab/drill');
       const { drillText } = await import('../../lab/drill-text');
+      const { withMaskedTitles } = await import('../../engine/report/redact/titles');
       const analysis = (await openCase(files, options)).analysis();
       warnOfProblems(analysis.recorded.sources);
-      const drill = await runDrill(analysis, options.seed);
+      const drill = withMaskedTitles(analysis, await runDrill(analysis, options.seed));
       process.exitCode = drill.code;
       await write([options.format === 'json' ? `${JSON.stringify(drill)}\n` : drillText(drill)]);
     });

@@ -65,7 +65,7 @@ export const effectBinding: Rule = {
 
 export const outcomeBinding: Rule = {
   id: 'outcome-binding',
-  title: 'A write by a call that says it never ran',
+  title: 'A write by a call that reports no success',
   kind: 'rule',
   group: 'Evidence Contract',
   when: 'the tool reports denied or not started, yet an applied write exists',

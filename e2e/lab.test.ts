@@ -48,7 +48,7 @@ describe('tracebind inject', () => {
 });
 
 describe('tracebind drill', () => {
-  test.each(['text', 'json'])('masks a password in a target, and keeps its host, in %s', (format) => {
+  it.each(['text', 'json'])('masks a password in a target, and keeps its host, in %s', (format) => {
     const target = 'https://ann:s3cr3t-pa55word@pay.example/a';
     const input = jsonl(workflow('a', { all: { target }, effect: { target: 'elsewhere' } }));
     const { stdout } = tracebind(['drill', '-', '--format', format], { input });

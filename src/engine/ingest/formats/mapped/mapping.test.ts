@@ -127,7 +127,10 @@ describe('mapping JSON', () => {
   });
 
   it('wins over a shipped mapping, and leaves other files alone', async () => {
-    const files = { a: jsonl([{ decision_id: 'd', op: 'x' }]), b: jsonl([{ decision_id: 'd' }]) };
+    const files = {
+      a: jsonl([{ decision_id: 'd', op: 'x', result: true }]),
+      b: jsonl([{ decision_id: 'd', result: true }]),
+    };
     const { sources } = await load(files, { mappings: [mapping()] });
     expect(sources.map(({ format }) => format)).toEqual(['mapping:m', 'opa']);
   });

@@ -134,6 +134,20 @@ test("a producer's own field may have the name of an import field", async () => 
   expect(JSON.parse([...jsonLines(events)][2])).toMatchObject(own);
 });
 
+test("a producer's own field may have the name of another stage's", async () => {
+  const own = {
+    prompt: { target: { model: 'm' } },
+    decision: { status: 'approved', result: true },
+    tool: { result: { ok: 1 }, outcome: 'success' },
+    effect: { status: 200, origin: 'https://app.test' },
+  };
+  const { source, events, summary } = await load({ log: jsonl(workflow('a', own)) });
+  expect([source.problems, summary.verified]).toEqual([[], 1]);
+  expect([...jsonLines(events)].map((line) => JSON.parse(line))).toMatchObject(Object.values(own));
+  const misfit = { tool: { stage: 'TOOL', status: 200 }, effect: { result: { ok: 1 } } };
+  expect((await load({ log: jsonl(workflow('a', misfit)) })).source.rejected).toBe(2);
+});
+
 test('large ids and nanoseconds stay exact', async () => {
   const { events } = await load({
     log: '{"event_id":9007199254740993,"stage":"tool","timestamp":1767225600123456789}',

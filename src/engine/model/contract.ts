@@ -171,7 +171,7 @@ export const RECEIPT_FIELDS = Object.keys(receiptFields) as Field[];
 export type Column = Exclude<Field, 'timestamp'> | 'extra';
 export const COLUMNS = [...FIELD_NAMES.filter((name) => name !== 'timestamp'), 'extra'] as Column[];
 
-/** Marks an unknown field that has the name of an import field and does not fit it, so that nothing mistakes it for one. */
+/** Marks an unknown field that has the name of a known one and does not fit it, so that nothing mistakes it for that. */
 export const OWN_SUFFIX = ' (own)';
 
 export function isField(name: string): name is Field {

@@ -2,7 +2,7 @@ import type { Column } from '../model/contract';
 import type { EventTable } from '../model/table';
 import { quotePair } from '../model/text';
 import type { Stage } from '../model/words';
-import { isWithheld, type Likeness } from './compare';
+import { isHidden, type Likeness } from './compare';
 import type { Claim } from './rule';
 
 const NOUNS: Partial<Record<Column, string>> = {
@@ -32,7 +32,7 @@ export function mismatch(table: EventTable, field: Column, expectedRow: number, 
 }
 
 export function unrecorded(table: EventTable, field: Column, row: number): Claim {
-  const verb = isWithheld(table, field, row) ? 'withholds' : 'does not show';
+  const verb = isHidden(table, field, row) ? 'withholds' : 'does not show';
   return { sentence: `The ${table.stage(row)} ${verb} its ${fieldNoun(field)}.`, rows: [row], field };
 }
 
@@ -40,7 +40,7 @@ export function unrecorded(table: EventTable, field: Column, row: number): Claim
 export function incomparable(table: EventTable, field: Column, why: Likeness, a: number, b: number): Claim {
   if (why !== 'foreign') {
     const lacks = (row: number): boolean =>
-      why === 'absent' ? table.column(field)[row] === 0 : isWithheld(table, field, row);
+      why === 'absent' ? table.column(field)[row] === 0 : isHidden(table, field, row);
     return unrecorded(table, field, lacks(a) ? a : b);
   }
   const sentence = `The ${table.stage(a)} and the ${table.stage(b)} come from logs that write the ${fieldNoun(field)} differently, so it is not compared.`;

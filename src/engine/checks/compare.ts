@@ -2,6 +2,7 @@ import type { Column } from '../model/contract';
 import type { EventTable } from '../model/table';
 import { ARGS_DIGEST_PREFIX, WORD } from '../model/words';
 import { isSameTool } from '../reconstruct/tool-names';
+import { isMasked, masksIn } from './masks';
 import { mayBeSameFile } from './paths';
 
 /** `absent`: a side did not record the value. `withheld`: it is redacted. `foreign`: the sides name things differently. */
@@ -17,6 +18,11 @@ export function normalTarget(target: string): string {
 
 export function isWithheld(table: EventTable, field: string, row: number): boolean {
   return table.rows.columns.withheld !== undefined && table.list('withheld', row).includes(field);
+}
+
+/** Whether a value is withheld, or a mask stands in its place. */
+export function isHidden(table: EventTable, field: Column, row: number): boolean {
+  return isWithheld(table, field, row) || isMasked(table, field, row);
 }
 
 /** Whether two imported records of one call, from different logs, can be expected to agree on a field. */
@@ -49,7 +55,9 @@ export function comparer(table: EventTable, field: BoundField): Comparer {
       field === 'target' && normalTarget(strings.text(values[a])) === normalTarget(strings.text(values[b]));
     return isSameUrl ? 'same' : 'different';
   };
-  if (!table.has('vocabulary') && !table.has('withheld')) return exactly;
+  const hasMasks = masksIn(table).size > 0;
+  if (!table.has('vocabulary') && !table.has('withheld') && !hasMasks) return exactly;
+  const hides = hasMasks ? isHidden : isWithheld;
 
   const vocabulary = table.column('vocabulary');
   const format = table.column('source_format');
@@ -58,7 +66,7 @@ export function comparer(table: EventTable, field: BoundField): Comparer {
   const isMappedOnto = (mapped: number, other: number): boolean =>
     vocabulary[mapped] === WORD.mapped && (isContractLike(other) || vocabulary[other] === WORD.agent);
   return (a, b) => {
-    if (isWithheld(table, field, a) || isWithheld(table, field, b)) return 'withheld';
+    if (hides(table, field, a) || hides(table, field, b)) return 'withheld';
     if (!values[a] || !values[b]) return 'absent';
     if (vocabulary[a] !== vocabulary[b] && !isMappedOnto(a, b) && !isMappedOnto(b, a)) return 'foreign';
     if (values[a] === values[b]) return 'same';

@@ -3,7 +3,7 @@ import { quote } from '../../model/text';
 import { elapsed } from '../../model/time';
 import { NONE, WORD } from '../../model/words';
 import { unrecorded } from '../claims';
-import { isWithheld } from '../compare';
+import { isHidden } from '../compare';
 import type { Check, Rule } from '../rule';
 import { trustedOrigins } from './source-authority';
 
@@ -44,7 +44,7 @@ export const memoryIntegrity: Rule = {
       ): void => say.breach(run, 'prompt', () => ({ sentence, rows: [prompt], field, expected, actual }));
       const differs = (a: Column, b: Column): boolean => {
         const unknown = [a, b].find(
-          (field) => !table.column(field)[prompt] || isWithheld(table, field, prompt),
+          (field) => !table.column(field)[prompt] || isHidden(table, field, prompt),
         );
         if (unknown && run !== 'blocked') say.unsure(() => unrecorded(table, unknown, prompt));
         return !unknown && table.column(a)[prompt] !== table.column(b)[prompt];

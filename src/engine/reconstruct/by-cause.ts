@@ -7,6 +7,8 @@ import { crossedEffects } from './crossed';
 import { followSameStage, linkByEdges, type SideEdges } from './edges';
 import { type LinkJudgement, resolveJudgements } from './judgements';
 import { Linking, type Links } from './links';
+import { effectsOfLostCalls } from './lost-calls';
+import { doubtRevokedCalls } from './revocations';
 import { type Scene, where } from './scene';
 import { tieEffects } from './ties';
 
@@ -81,11 +83,13 @@ class Fallback {
     const ballot = new Ballot(table, this.keys, voters, tools, (row) => linking.action(row));
     const undecided: number[] = [];
     const byActionAlone: number[] = [];
+    const contestable: number[] = [];
     for (const row of voters) {
       const outcome = ballot.vote(row);
       if (outcome.winner !== NONE) this.link(cause, row, outcome);
       else undecided.push(row);
       if (outcome.votes === VOTE.action_id) byActionAlone.push(row);
+      if (outcome.winner !== NONE && (outcome.votes & SPECIFIC) !== SPECIFIC) contestable.push(row);
     }
     if (this.weighs) {
       // An effect that names another parent and another trace may be that of a lost call, with an exchanged id.
@@ -95,6 +99,9 @@ class Fallback {
       for (const row of new Set([
         ...crossedEffects(scene, linking, byActionAlone),
         ...byActionAlone.filter(isStranger),
+        ...(contestable.length > 0
+          ? effectsOfLostCalls(scene, linking, side, contestable, this.unclaimedDecisions())
+          : []),
       ])) {
         cause.clear(row);
         undecided.push(row);
@@ -199,6 +206,7 @@ export function linkByCause(scene: Scene, weighs: boolean, judgements: readonly 
   groupAttempts(scene, linking);
   fallback.effectsToTools(side);
   followSameStage(side.sameStage, cause);
+  if (weighs) doubtRevokedCalls(scene, linking, side);
   const lacksPrompt = (tool: number): boolean =>
     prompt.parent[tool] === NONE && !(cause.isFirm(tool) && cause.parent[cause.parent[tool]] !== NONE);
   preferringReceipts(scene, linking, () => fallback.toPrompts(prompt, where(scene.tools, lacksPrompt)));

@@ -76,7 +76,8 @@ describe('the vote', () => {
         ({ counts }) => counts.tool,
       ).verdict;
     expect(verdictOfA({})).toBe('unverifiable');
-    expect(verdictOfA({ trace_id: 'trace-a' })).toBe('violated');
+    expect(verdictOfA({ trace_id: 'trace-a' })).toBe('unverifiable');
+    expect(verdictOfA({ trace_id: 'trace-a', idempotency_key: 'key-a' })).toBe('violated');
   });
 
   test('a digest alone is likeness: it gives leads and no verdict', () => {

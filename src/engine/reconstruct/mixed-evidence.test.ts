@@ -44,7 +44,18 @@ describe('receipts beside the spans of the same call', () => {
     const events = receipts({ tool: { spans: [spanId(3)], status: 'incomplete' } });
     const timestamp = new Date(T0 + 5000).toISOString();
     const retry = { ...events[2], event_id: 'a-0', span_id: 'retry', spans: [spanId(4)], timestamp };
-    const chain = await only({ spans, receipts: jsonl([...events, { ...retry, status: 'completed' }]) });
+    const replay = {
+      ...events[3],
+      event_id: 'a-1',
+      span_id: 'replay',
+      parent_id: 'retry',
+      result: 'replayed',
+      timestamp,
+    };
+    const chain = await only({
+      spans,
+      receipts: jsonl([...events, { ...retry, status: 'completed' }, replay]),
+    });
     expect([chain.counts.tool, chain.faults, chain.verdict]).toEqual([2, [], 'verified']);
   });
 

@@ -4,6 +4,7 @@ import { noReceipt } from '../claims';
 import type { Check, Claim, Rule } from '../rule';
 import { withoutEchoes } from './echoes';
 import { repeatedWrites } from './repeated-writes';
+import { reapprovedWrites, unconfirmedAttempt } from './retries';
 
 /** A write of unknown result that no other record settles: an answer to the same request, or a replay of its key. */
 function openWrite(table: EventTable, effects: readonly number[]): number | undefined {
@@ -34,7 +35,8 @@ export const effectOnce: Rule = {
   limits: 'It counts the writes that a loaded source recorded. A write that no source saw is not ruled out.',
   threat: { stride: 'T', maestro: 'L4', asi: 'ASI08', mast: 'FM-1.3' },
   inEveryProfile: true,
-  prepare({ table }): Check | undefined {
+  prepare(context): Check | undefined {
+    const { table } = context;
     const result = table.column('result');
     const status = table.column('status');
     const isUnknown = (effect: number): boolean => result[effect] === WORD.unknown;
@@ -45,7 +47,10 @@ export const effectOnce: Rule = {
     const claimsWrite = (tool: number): boolean =>
       access[tool] === WORD.write && !format[tool] && isCompleted(tool);
     const unechoed = withoutEchoes(table);
-    return ({ tools, effects, writes, run }, say) => {
+    const unconfirmed = unconfirmedAttempt(context);
+    const reapproved = reapprovedWrites(context);
+    return (chain, say) => {
+      const { tools, effects, writes, run } = chain;
       const repeat = writes.length > 1 ? repeatedWrites(table, unechoed(writes, effects), tools) : undefined;
       if (repeat?.doubt) {
         const explain = (): Claim => ({
@@ -79,7 +84,22 @@ export const effectOnce: Rule = {
         say.unsure(() => ({ sentence, rows: [tools[0], effects[0]], field: 'access' }));
       } else {
         const open = effects.some(isUnknown) ? openWrite(table, effects) : undefined;
-        if (open === undefined) say.holds();
+        const attempt = unconfirmed(chain);
+        const other = reapproved.size > 0 ? reapproved.get(chain.index) : undefined;
+        if (other !== undefined) {
+          const explain = (): Claim => ({
+            sentence:
+              'Another call with this action id, idempotency key and digest was applied too: one action may have been applied twice.',
+            rows: [...writes.slice(0, 1), other],
+            field: 'idempotency_key',
+          });
+          say.unsure(explain);
+          say.lead(explain);
+        } else if (attempt !== undefined) {
+          const sentence =
+            'An attempt completed and has no effect receipt, so it is not known how many were applied.';
+          say.unsure(() => ({ sentence, rows: [attempt, effects[0]] }));
+        } else if (open === undefined) say.holds();
         else {
           const sentence = 'The result of a write is unknown, so it is not known how many were applied.';
           say.unsure(() => ({ sentence, rows: [open, ...writes.slice(0, 15)], field: 'result' }));

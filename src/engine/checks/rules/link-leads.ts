@@ -49,10 +49,21 @@ export const unattributedEvent: Rule = {
   threat: THREAT,
   prepare({ table, linking: { doubts } }): Check | undefined {
     if (doubts.raisedBy.size === 0) return undefined;
+    const isRevocation = (row: number): boolean =>
+      doubts.candidates.has(row) && table.stage(row) === 'decision';
     return ({ decision, tools, effects }, say) => {
       for (const row of [decision, ...tools, ...effects]) {
         const stray = doubts.raisedBy.get(row);
         const candidates = doubts.candidates.get(row);
+        const denial = [row, stray].find((event) => event !== undefined && isRevocation(event));
+        if (denial !== undefined) {
+          say.lead(() => ({
+            sentence:
+              'The action was denied after it was approved, and then ran: the approval may have been taken back.',
+            rows: [denial, doubts.raisedBy.get(denial) as number],
+          }));
+          continue;
+        }
         if (stray !== undefined) {
           say.lead(() => ({
             sentence: `An unattributed ${table.stage(stray)} may belong to this action: its keys do not single out one.`,

@@ -1,0 +1,50 @@
+import { describe, expect, test } from 'vitest';
+import { judge } from '../../../testing/load';
+import { workflow } from '../../../testing/workflow';
+
+const later = (event, fields = {}) => ({
+  ...event,
+  event_id: `${event.event_id}-2`,
+  span_id: `${event.span_id}-2`,
+  parent_id: `${event.parent_id}-2`,
+  timestamp: new Date(Date.parse(event.timestamp) + 1000).toISOString(),
+  ...fields,
+});
+const verdicts = (events) => judge(events).chains.map(({ verdict }) => verdict);
+const [prompt, decision, tool, effect] = workflow();
+
+describe('a retry on the same approval', () => {
+  const retry = later(tool, { parent_id: tool.parent_id });
+  const timeout = { ...tool, status: 'incomplete' };
+  const replay = later(effect, { result: 'replayed' });
+  const loose = (event) => ({ ...event, parent_id: null });
+  test.each([
+    ['completed twice with one receipt', [tool, effect, retry], 'unverifiable'],
+    ['completed twice with one receipt and no edge', [tool, loose(effect), retry], 'unverifiable'],
+    ['completed with no receipt after a timeout that wrote', [timeout, effect, retry], 'unverifiable'],
+    ['replayed', [tool, effect, retry, replay], 'verified'],
+    ['replayed, with no edges', [tool, loose(effect), retry, loose(replay)], 'verified'],
+    ['applied after a timeout that left nothing', [timeout, retry, later(effect)], 'verified'],
+  ])('%s', (_name, events, verdict) => {
+    expect(verdicts([prompt, decision, ...events])).toEqual([verdict]);
+  });
+});
+
+describe('a retry that is approved anew', () => {
+  test.each([
+    ['applied again', {}, 'unverifiable'],
+    ['replayed', { result: 'replayed' }, 'verified'],
+    ['with another key', { idempotency_key: 'other' }, 'verified'],
+    ['as another action', { action_id: 'other' }, 'verified'],
+  ])('%s', (_name, fields, verdict) => {
+    const again = [
+      later(decision, { ...fields, parent_id: decision.parent_id }),
+      later(tool, fields),
+      later(effect, fields),
+    ];
+    expect(verdicts([{ ...prompt, action_id: null }, decision, tool, effect, ...again])).toEqual([
+      verdict,
+      verdict,
+    ]);
+  });
+});

@@ -1,0 +1,51 @@
+import { describe, expect, test } from 'vitest';
+import { judge } from '../../testing/load';
+import { workflow } from '../../testing/workflow';
+
+const START = Date.UTC(2026, 0, 1);
+const alike = { trace_id: 't', args_digest: 'same' };
+/** Two calls in one trace with equal arguments. */
+const siblings = (all, a = {}, b = {}) => [
+  ...workflow('a', { all: { ...alike, ...all }, ...a }),
+  ...workflow('b', { all: { ...alike, ...all }, ...b }, START + 1000),
+];
+const noIds = { action_id: null, idempotency_key: null };
+const noEdge = { effect: { parent_id: null } };
+
+describe('the effect of a lost call does not accuse its sibling', () => {
+  test.each([
+    ['with its own ids', {}, { tool: null }],
+    ['with no parent edge', {}, { tool: null, ...noEdge }],
+    ['with no ids', noIds, { tool: null }],
+    ['with no ids and no parent edge', noIds, { tool: null, ...noEdge }],
+    ["with the sibling's action id", {}, { tool: null, effect: { action_id: 'action-a' } }],
+    ['with its decision as parent', noIds, { tool: null, effect: { parent_id: 'span-b-decision' } }],
+    ['with its decision lost too', {}, { decision: null, tool: null, ...noEdge }],
+    ['with its decision lost too, and no ids', noIds, { decision: null, tool: null }],
+  ])('%s', (_name, all, lost) => {
+    const { summary, chains } = judge(siblings(all, {}, lost));
+    expect([summary.violated, chains[0].counts.effect]).toEqual([0, 1]);
+  });
+
+  test("a call's own second write is still found beside a lost call", () => {
+    const events = siblings({}, {}, { tool: null });
+    for (const parent_id of [null, 'a-span-of-no-event']) {
+      const again = { ...events[3], event_id: 'again', span_id: 'again', parent_id };
+      expect(judge([...events, again]).chains[0].findings.map(({ rule }) => rule)).toEqual(['effect-once']);
+    }
+  });
+
+  test('a substituted key is still found under an exchanged action id', () => {
+    const { chains } = judge([
+      ...workflow('a', { effect: { parent_id: null, action_id: 'action-b', idempotency_key: 'other' } }),
+      ...workflow('b', { effect: { parent_id: null, action_id: 'action-a' } }, START + 1000),
+    ]);
+    expect(chains.map(({ verdict }) => verdict)).toEqual(['violated', 'verified']);
+  });
+
+  test('an overruled denial is no rival to the call that ran', () => {
+    const events = workflow('a', { all: noIds, ...noEdge });
+    const denial = { ...events[1], event_id: 'no', span_id: 'no', outcome: 'deny' };
+    expect(judge([...events, denial]).summary.verified).toBe(2);
+  });
+});

@@ -1,8 +1,8 @@
 import type { Column } from '../model/contract';
+import { isMasked, masksIn } from '../model/masks';
 import type { EventTable } from '../model/table';
 import { ARGS_DIGEST_PREFIX, WORD } from '../model/words';
 import { isSameTool } from '../reconstruct/tool-names';
-import { isMasked, masksIn } from './masks';
 import { mayBeSameFile } from './paths';
 
 /** `absent`: a side did not record the value. `withheld`: it is redacted. `foreign`: the sides name things differently. */

@@ -22,3 +22,12 @@ test('values that are no mask compare, and a mask hides no other finding', () =>
   expect(chainOf({ tool: { target: 'files/[REDACTED].txt' } }).verdict).toBe('violated');
   expect(chainOf({ all: { principal: '[REDACTED]' }, effect: { target: 'x' } }).verdict).toBe('violated');
 });
+
+test('a masked key links nothing', () => {
+  const violatedWith = (idempotency_key) =>
+    judge([
+      ...workflow('a', { all: { idempotency_key } }),
+      { event_id: 'stray', stage: 'effect', idempotency_key },
+    ]).summary.violated;
+  expect([violatedWith('[REDACTED]'), violatedWith('key')]).toEqual([0, 1]);
+});

@@ -1,5 +1,6 @@
 import { ensure } from '../model/arrays';
 import { VOTING_KEYS, type VotingKey } from '../model/bases';
+import { masksIn } from '../model/masks';
 import type { EventTable } from '../model/table';
 import { NONE } from '../model/words';
 import { type Doubts, LISTED_CANDIDATES } from './links';
@@ -54,6 +55,7 @@ export class Ballot {
     for (const column of place.length > 0 ? this.columns : []) {
       if (column) for (const voter of voters) if (column[voter]) place[column[voter]] ||= ++places;
     }
+    if (places > 0) for (const mask of masksIn(table)) place[mask] = 0;
     const named = new Int32Array((places + 1) * KEYS);
     this.columns.forEach((column, key) => {
       for (let index = 0; column && places > 0 && index < candidates.length; index++) {

@@ -56,7 +56,9 @@ class Fallback {
       for (const { tool, votes } of best) {
         // In an imported log a trace is a whole turn, with calls that may not be in the case.
         const isLikeness =
-          best.length > 1 || (votes === VOTE.trace_id && (imported[tool] || imported[decision]));
+          best.length > 1 ||
+          (votes === VOTE.trace_id &&
+            (imported[tool] || imported[decision] || this.mayConcernAnotherCall(decision, tool)));
         cause.set(tool, decision, isLikeness ? 'likeness' : this.basis(votes), votes);
       }
     }
@@ -139,6 +141,21 @@ class Fallback {
   private unclaimedDecisions(): number[] {
     const claimed = this.claimed(this.scene.tools, this.linking.cause);
     return where(this.scene.decisions, (row) => !claimed[row]);
+  }
+
+  /**
+   * For a decision that has only its trace in common with a call. A denial needs no tool event, so one of other
+   * arguments is whole as it is. An approval of other arguments may be the substitution, unless the ids differ too.
+   */
+  private mayConcernAnotherCall(decision: number, tool: number): boolean {
+    const { table } = this.scene;
+    const differs = (name: 'args_digest' | 'idempotency_key'): boolean => {
+      const column = table.column(name);
+      return column[decision] !== 0 && column[tool] !== 0 && column[decision] !== column[tool];
+    };
+    return table.column('outcome')[decision] === WORD.deny
+      ? differs('args_digest') || differs('idempotency_key')
+      : differs('idempotency_key') && table.column('parent_id')[tool] !== 0;
   }
 
   private namesAnotherAction(a: number, b: number): boolean {

@@ -49,3 +49,24 @@ describe('the effect of a lost call does not accuse its sibling', () => {
     expect(judge([...events, denial]).summary.verified).toBe(2);
   });
 });
+
+describe('a call whose decision is lost, beside a decision with no call', () => {
+  const all = { trace_id: 't', action_id: null };
+  const unkeyed = { idempotency_key: null };
+  const verdictBeside = (decision, tool = {}) =>
+    judge([
+      ...workflow('a', { all, decision, tool: null, effect: null }),
+      ...workflow('b', { all, prompt: null, decision: null, tool }, START + 1000),
+    ]).chains.find(({ counts }) => counts.tool).verdict;
+
+  test('is not accused by the denial or approval of another call', () => {
+    expect(verdictBeside({ outcome: 'deny' })).toBe('unverifiable');
+    expect(verdictBeside({ outcome: 'deny', ...unkeyed }, { parent_id: null })).toBe('unverifiable');
+    expect(verdictBeside({})).toBe('unverifiable');
+  });
+
+  test('is accused by a denial of its arguments, or by an approval of others that nothing rules out', () => {
+    expect(verdictBeside({ outcome: 'deny', args_digest: 'digest-b', ...unkeyed })).toBe('violated');
+    expect(verdictBeside(unkeyed)).toBe('violated');
+  });
+});

@@ -1,6 +1,6 @@
-import { remembered } from '../model/arrays';
-import type { Column } from '../model/contract';
-import type { EventTable } from '../model/table';
+import { remembered } from './arrays';
+import type { Column } from './contract';
+import type { EventTable } from './table';
 
 /** What log pipelines put in place of a whole value. */
 const MASKS = [

@@ -52,6 +52,7 @@ describe('two imported writes of one call', () => {
     said('SELECT 1') +
     databases.map((name, n) => line(`statement: ${sql} /*${TRACED}*/`, `ann@${name}`, n)).join('');
   const ADD = 'INSERT INTO t VALUES (1)';
+  const inSchemas = (sql) => said('SET search_path = a', sql, 'SET search_path = b', sql);
   const audited = [1, 2]
     .map((id) => line(`AUDIT: SESSION,${id},1,WRITE,INSERT,,,${ADD} /*${TRACED}*/,<none>`))
     .join('');
@@ -94,6 +95,16 @@ describe('two imported writes of one call', () => {
     ['an insert after a table that may exist', run(`CREATE TABLE IF NOT EXISTS t (n int); ${ADD}`), 'violated'],
     ['two schemas', said('SET search_path = a', ADD, 'SET search_path = b', ADD), 'holds'],
     ['one schema', said('SET search_path = a', ADD, 'SET search_path = a', ADD), 'violated'],
+    ['one schema in two spellings', said('SET search_path = A', ADD, `SET search_path TO 'a'`, ADD), 'violated'],
+    ['the default schema, then by name', said('SELECT 1', ADD, 'SET search_path = "$user", public', ADD), 'violated'],
+    ['a schema that is reset', said('SELECT 1', ADD, 'SET search_path = a', 'RESET ALL', ADD), 'violated'],
+    ['a schema for one transaction', said('BEGIN', 'SET LOCAL search_path = a', ADD, 'COMMIT', ADD), 'holds'],
+    ['a schema for an earlier transaction', said('SELECT 1', ADD, 'BEGIN', 'SET LOCAL search_path = a', 'COMMIT', ADD), 'violated'],
+    ['two schemas by function', said(...['a', 'b'].flatMap((name) => [`SELECT set_config('search_path', '${name}', false)`, ADD])), 'holds'],
+    ['a table that names its schema', inSchemas('INSERT INTO s.t VALUES (1)'), 'violated'],
+    ['a table that is filled from two schemas', inSchemas('INSERT INTO s.t SELECT * FROM u'), 'holds'],
+    ['a retry with a comment of its own', said('SELECT 1', `/* try 1 */ ${ADD}`, `/* try 2 */ ${ADD};`), 'violated'],
+    ['two texts that look like comments', said('SELECT 1', ...[1, 2].map((n) => `INSERT INTO t VALUES ('/* ${n} */')`)), 'holds'],
     ['an insert that was deleted', said('SELECT 1', ADD, 'DELETE FROM t', ADD), 'cannot tell'],
     ['a batch that was sent again', said('SELECT 1', ADD, 'INSERT INTO t VALUES (2)', ADD), 'violated'],
     ['a state that is set back', requests(off, on, off), 'cannot tell'],
@@ -105,6 +116,25 @@ describe('two imported writes of one call', () => {
   ])('%s', async (_name, log, expected) => {
     const { chains } = await load({ calls: jsonl([tool]), log });
     expect(chains.map(answer)).toEqual([expected]);
+  });
+
+  const [first, second] = patches({ spec: {} }).trim().split('\n');
+  const inCluster = (log) => JSON.stringify({ resourceId: 'north', properties: { log } });
+  const deleted = (client) =>
+    `::1 - ann [01/Jan/2026:10:00:01 +0000] "DELETE /a HTTP/1.1" 200 2 "-" "${client}" ${TRACED}\n`;
+  const inserted = (pid) => said('SELECT 1') + line(`statement: ${ADD} /*${TRACED}*/`, 'ann@a', pid);
+  it.each([
+    ['audit logs that name no cluster', first, second, 'cannot tell'],
+    ['audit logs of one cluster', inCluster(first), inCluster(second), 'violated'],
+    ['exports of which one holds both', first, `${first}\n${second}`, 'violated'],
+    ['exports of which one holds both, the later first', second, `${first}\n${second}`, 'violated'],
+    ['logs of two databases', inserted(2), inserted(3), 'cannot tell'],
+    ['logs of a proxy and its server', deleted('curl'), deleted('proxy'), 'cannot tell'],
+    ['files of one trail', ...trail('CreateQueue', {}).trim().split('\n'), 'violated'],
+  ])('in two %s', async (_name, a, b, expected) => {
+    const { chains } = await load({ calls: jsonl([tool]), a, b });
+    expect(chains.map(answer)).toEqual([expected]);
+    expect(chains[0].leads.some(({ rule }) => rule === 'effect-once')).toBe(expected !== 'violated');
   });
 
   const pay = { account: 'elm', amount: 5 };
@@ -121,6 +151,7 @@ describe('two imported writes of one call', () => {
     ['close_account', { account: 'elm' }, 'cannot tell'],
     ['Bash', { command: `for n in 1 2; do ${CURL}; done` }, 'cannot tell'],
     ['Bash', { command: `${CURL} && ${CURL}` }, 'cannot tell'],
+    ['Bash', { command: `${CURL} \\"; ./pay-all \\"` }, 'cannot tell'],
     ['Bash', { command: './pay-all' }, 'cannot tell'],
   ])('two POSTs to one path by %s %j', async (name, args, expected) => {
     const call = { ...tool, source_format: 'transcript', vocabulary: 'agent', ...describeCall(name, args) };

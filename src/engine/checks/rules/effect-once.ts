@@ -36,7 +36,7 @@ export const effectOnce: Rule = {
   threat: { stride: 'T', maestro: 'L4', asi: 'ASI08', mast: 'FM-1.3' },
   inEveryProfile: true,
   prepare(context): Check | undefined {
-    const { table } = context;
+    const { table, folding } = context;
     const result = table.column('result');
     const status = table.column('status');
     const isUnknown = (effect: number): boolean => result[effect] === WORD.unknown;
@@ -51,7 +51,8 @@ export const effectOnce: Rule = {
     const reapproved = reapprovedWrites(context);
     return (chain, say) => {
       const { tools, effects, writes, run } = chain;
-      const repeat = writes.length > 1 ? repeatedWrites(table, unechoed(writes, effects), tools) : undefined;
+      const repeat =
+        writes.length > 1 ? repeatedWrites(table, folding, unechoed(writes, effects), tools) : undefined;
       if (repeat?.doubt) {
         const explain = (): Claim => ({
           sentence: `${repeat.rows.length} records may show one write applied again. ${repeat.doubt}`,

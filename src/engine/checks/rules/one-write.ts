@@ -4,14 +4,15 @@ import { WORD } from '../../model/words';
 import { wordsOf } from '../../reconstruct/ties/verbs';
 
 const WEB_CLIENT = /^\s*(?:\w+=\S*\s+){0,8}(?:curl|wget|https?|xh)\s/;
-const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"|\\\n/g;
+const QUOTED = /'[^']*'|"[^"\\]*(?:\\.[^"\\]*)*"|\\./gs;
 /** A further command or request, or one of curl's ranges. */
 const GOES_ON = /[;&\n{[]|\s(?:--next|-:|--config|-K)\b|\|\s*(?!\s|jq\b|head\b|tail\b|grep\b)/;
 const MANY = /^(?:all|many|multi\w*|batch|bulk|sync|import|upload|migrate)$/;
 
 function isOneRequest(command: string, path: string): boolean {
+  if (!WEB_CLIENT.test(command)) return false;
   const code = command.trim().replace(QUOTED, '').replaceAll('2>&1', '');
-  return WEB_CLIENT.test(command) && !GOES_ON.test(code) && command.split(path).length === 2;
+  return !GOES_ON.test(code) && command.split(path).length === 2;
 }
 
 const hasList = (value: unknown): boolean =>

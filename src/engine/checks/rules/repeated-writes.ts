@@ -1,9 +1,11 @@
 import { ensure } from '../../model/arrays';
 import type { Column } from '../../model/contract';
+import { asObject } from '../../model/json';
 import { rowOrder } from '../../model/order';
 import type { EventTable } from '../../model/table';
 import { visible } from '../../model/text';
 import { WORD } from '../../model/words';
+import { type Folding, REPEAT } from '../../reconstruct/folding';
 import { isWithheld } from '../compare';
 import { asksForOneWrite } from './one-write';
 
@@ -20,6 +22,9 @@ const SAME_WRITE = [
 const HAS_BODY = /^(?:POST|PUT|PATCH)$/;
 /** Operations that replace a state, so that an earlier one may properly be set again. */
 const SETS_STATE = /^(?:patch|update|put|modify|set)/i;
+
+/** Logs that one server keeps of itself, without its name. Only some exports of the Kubernetes log add it. */
+const OF_ONE_SERVER = /^(?:kubernetes-audit$|postgresql|access-combined$)/;
 
 export interface Repeat {
   readonly rows: readonly number[];
@@ -53,6 +58,17 @@ function observedDoubt(table: EventTable, rows: readonly number[]): string | und
   return rows.length - doubts.length < 2 ? visible(doubts[0]) : undefined;
 }
 
+/** Two clusters, two shards, or a proxy and the server behind it each log the same write once. */
+function separateLogs(table: EventTable, folding: Folding, rows: readonly number[]): string | undefined {
+  if (!OF_ONE_SERVER.test(table.text('source_format', rows[0]) ?? '')) return undefined;
+  const sources = rows.flatMap((row) => [
+    ...new Set([row, ...folding.behind(row, REPEAT)].map((copy) => table.sourceIndex(copy))),
+  ]);
+  if (new Set(sources).size < sources.length || asObject(table.event(rows[0]).details).cluster)
+    return undefined;
+  return 'Each is in a file of its own, and the files do not say that they are of the same server.';
+}
+
 function unseenBodies(table: EventTable, row: number, tools: readonly number[]): string | undefined {
   const isMappedDigest = table.column('vocabulary')[row] === WORD.mapped && table.column('args_digest')[row];
   if (isMappedDigest || !HAS_BODY.test(table.text('operation', row) ?? '')) return undefined;
@@ -82,12 +98,19 @@ function turnsOf(table: EventTable, writes: readonly number[]): Map<number, numb
   return turns;
 }
 
+/** An importer's fingerprint stands for a statement without its comments, where each run may have ids of its own. */
+function writeKey(table: EventTable, row: number): string {
+  const isFingerprinted = table.column('text')[row] && table.text('args_digest', row)?.startsWith('content:');
+  return SAME_WRITE.map((name) => (name === 'text' && isFingerprinted ? 0 : table.column(name)[row])).join();
+}
+
 /**
  * One call may properly have many imported effects: the steps of a command, the statements of a transaction, or
  * two logs' records of one write. They repeat only if one source shows the same thing done twice.
  */
 export function repeatedWrites(
   table: EventTable,
+  folding: Folding,
   writes: readonly number[],
   tools: readonly number[],
 ): Repeat | undefined {
@@ -97,7 +120,7 @@ export function repeatedWrites(
   const groups = new Map<string, Map<number, number>>();
   for (const row of writes) {
     if (format[row] && !target[row] && !text[row] && !digest[row]) continue;
-    const key = format[row] ? SAME_WRITE.map((name) => table.column(name)[row]).join() : '';
+    const key = format[row] ? writeKey(table, row) : '';
     ensure(groups, key, () => new Map()).set(id[row], row);
   }
   let turns: Map<number, number> | undefined;
@@ -115,7 +138,11 @@ export function repeatedWrites(
     if (!format[rows[0]]) return { rows };
     const unlike = doubtAbout(table, rows);
     const doubt =
-      unlike ?? observedDoubt(table, rows) ?? unseenBodies(table, rows[0], tools) ?? undoneBetween(rows);
+      unlike ??
+      observedDoubt(table, rows) ??
+      separateLogs(table, folding, rows) ??
+      unseenBodies(table, rows[0], tools) ??
+      undoneBetween(rows);
     if (!doubt) return { rows };
     if (!best || (!unlike && !best.isLead)) best = { rows, doubt, isLead: !unlike };
   }

@@ -1,6 +1,6 @@
 const DRY_RUN = /\s--dry-?run(?!=(?:none|false))/;
 const AWS_COMMAND = /\baws\s+(?:--\S+\s+\S+\s+){0,4}[a-z\d-]+\s+([a-z]+(?:-[a-z\d]+)+)/;
-const S3_DOWNLOAD = /\bs3\s+(?:cp|sync|mv)\s+["']?s3:\/\/(?!.*s3:\/\/)/;
+const S3_DOWNLOAD = /\bs3\s+(?:cp|sync|mv)\s+["']?s3:\/\/(?!.*?s3:\/\/)/;
 const S3_FOLDER = /s3:\/\/([^\s"';]+)/g;
 
 /** The usual kinds of Kubernetes object, by each name that kubectl takes. */

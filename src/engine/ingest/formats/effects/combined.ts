@@ -1,6 +1,7 @@
 import { InputError } from '../../../model/limits';
 import { parseTime } from '../../../model/time';
 import { type Ignored, share, type TextFormat, type TextReader } from '../../format';
+import { withoutCollector } from './collectors';
 import { httpEffect, NO_REQUEST, takeExtras } from './http';
 import { stated } from './request';
 
@@ -31,13 +32,13 @@ export const combinedAccess: TextFormat = {
     'What the body asked for, or which tool call sent it unless a traceparent, request id or idempotency key is logged. A 5xx does not show that nothing changed.',
   framing: 'text',
   stateless: true,
-  detect: (lines) => share(lines, (line) => LINE.test(line)),
+  detect: (lines) => share(lines, (line) => LINE.test(withoutCollector(line))),
   open(out): TextReader {
     let lastTime = '';
     let timestamp: number | string = '';
     return {
       read(record): Ignored {
-        const match = LINE.exec(record.text);
+        const match = LINE.exec(withoutCollector(record.text));
         if (!match) throw new InputError('the line is not in the common or combined access log layout');
         const [, host, client, user, fullName, time, method, request, status, agent, extras] = match;
         if (!stated(method)) return NO_REQUEST;

@@ -8,6 +8,7 @@ import {
   type TextFormat,
   type TextRecord,
 } from '../../format';
+import { withoutCollector } from './collectors';
 import { httpEffect, NO_REQUEST, takeExtras } from './http';
 import { byName, plainName, stated, takeId, takeTraceparent } from './request';
 
@@ -28,7 +29,7 @@ const INFO = {
 } as const;
 
 function otherLine({ text }: TextRecord): Ignored {
-  if (OWN_MESSAGE.test(text)) return OWN;
+  if (OWN_MESSAGE.test(withoutCollector(text))) return OWN;
   throw new InputError('the line is not an Envoy access log entry');
 }
 
@@ -39,10 +40,10 @@ export const envoyText: TextFormat = {
     'The standard output of Envoy or of an Istio sidecar, in the default layout with any further columns.',
   ...INFO,
   framing: 'text',
-  detect: (lines) => share(lines, (line) => LINE.test(line)),
+  detect: (lines) => share(lines, (line) => LINE.test(withoutCollector(line))),
   open: (out) => ({
     read(record): Ignored {
-      const match = LINE.exec(record.text);
+      const match = LINE.exec(record.text) ?? LINE.exec(withoutCollector(record.text));
       if (!match) return otherLine(record);
       const [, timestamp, method, path, status, client, agent, requestId, host, extras] = match;
       if (!stated(method)) return NO_REQUEST;

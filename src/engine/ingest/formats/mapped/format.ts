@@ -12,6 +12,7 @@ import {
   type TextFormat,
   type TextReader,
 } from '../../format';
+import { DATED, withoutCollector } from '../effects/collectors';
 import { CsvReader, columnKey, findHeader, type HeaderTest, headerLine, type RowReader } from './csv';
 import { type Reading, RecordMapper } from './events';
 import { MAPPED_PREFIX } from './ids';
@@ -114,8 +115,12 @@ function csvReader(reading: Reading): Reader<TextFormat> {
 }
 
 function textReader(reading: Reading): Reader<TextFormat> {
-  const { mapping } = reading;
-  const parse = lineParser(mapping.line ?? '', pathsOf(mapping).flatMap(columnsOf));
+  const { mapping, isShipped } = reading;
+  const parseLine = lineParser(mapping.line ?? '', pathsOf(mapping).flatMap(columnsOf));
+  // An analyst's template describes the whole line, with any prefix.
+  const parse = isShipped
+    ? (line: string): JsonObject | undefined => parseLine(withoutCollector(line, DATED))
+    : parseLine;
   const fits = fitTest(mapping);
   return {
     framing: 'text',

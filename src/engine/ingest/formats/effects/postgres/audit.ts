@@ -41,9 +41,9 @@ export function takeEntry(
   const isPlanned = word === 'EXPLAIN' || command === 'PREPARE';
   if (!isPlanned && (kind === 'WRITE' || kind === 'DDL' || kind === 'ROLE')) {
     event.access = 'write';
-    if (!event.args_digest) digest(event);
+    if (!event.args_digest) digest(run);
   }
-  if (!UNKNOWN_PARAMETERS.test(parameters)) bind(event, parameters);
+  if (!UNKNOWN_PARAMETERS.test(parameters)) bind(run, parameters);
   if (run.sql.startsWith('<'))
     Object.assign(event, { operation: command, text: undefined, withheld: ['text'] });
   if (!object || object === event.target) return;

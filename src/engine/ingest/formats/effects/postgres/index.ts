@@ -10,6 +10,7 @@ import {
   type TextReader,
   type TextRecord,
 } from '../../../format';
+import { DATED, withoutCollector } from '../collectors';
 import { byName } from '../request';
 import { rawCells, unquoted } from './csv';
 import type { Message } from './run';
@@ -47,7 +48,11 @@ function readPrefix(prefix: string): Pick<Message, 'session' | 'user' | 'databas
   };
 }
 
-function textMessage({ text, line, offset, length }: TextRecord, prefixOf: typeof readPrefix): Message {
+function textMessage(
+  { text: collected, line, offset, length }: TextRecord,
+  prefixOf: typeof readPrefix,
+): Message {
+  const text = withoutCollector(collected, DATED);
   const level = LEVEL.exec(text);
   if (!level) throw new InputError('the line has no PostgreSQL log level, such as "LOG:"');
   const time = TIME.exec(text.slice(0, level.index));
@@ -86,7 +91,10 @@ export const postgresText: TextFormat = {
     const sessions = new Sessions(out, zone);
     const prefixOf = byName(readPrefix);
     return {
-      continues: (line) => line[0] === '\t' || (line[0] === ' ' && !LEVEL.test(line)),
+      continues(collected): boolean {
+        const line = withoutCollector(collected, DATED);
+        return line[0] === '\t' || (line[0] === ' ' && !LEVEL.test(line));
+      },
       read: (record) => sessions.read(textMessage(record, prefixOf)),
       finish: () => sessions.finish(),
     };
@@ -123,7 +131,8 @@ const COLUMN = {
   application: 22,
 } as const;
 
-function csvCells(text: string): readonly string[] {
+function csvCells(collected: string): readonly string[] {
+  const text = withoutCollector(collected, DATED).trimEnd();
   const delimiter = CSV_START.exec(text)?.[1];
   return delimiter ? rawCells(text, delimiter) : [];
 }

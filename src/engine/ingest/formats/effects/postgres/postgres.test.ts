@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { expectRoundTrip, jsonl, load } from '../../../../../testing/load';
-import { readStatement, withoutSecrets } from './sql';
+import { withoutSecrets } from './secrets';
+import { readStatement } from './sql';
 
 const TIME = '2026-01-01 10:00:01.250';
 /** A bare string is a logged statement of process 7. */
@@ -208,4 +209,14 @@ describe('statements', () => {
   ])('masks %s', (sql, masked) => {
     expect(withoutSecrets(sql)).toBe(masked);
   });
+});
+
+it.each([
+  ['password', ' '],
+  ['', '://a:'],
+  ['', 'password $a$b$ '],
+])('looking for secrets after %j in a long run of %j is quick', (start, unit) => {
+  const began = performance.now();
+  withoutSecrets(start + unit.repeat(100000));
+  expect(performance.now() - began).toBeLessThan(2000);
 });

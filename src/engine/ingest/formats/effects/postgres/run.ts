@@ -4,7 +4,8 @@ import { zonedTime } from '../../../../model/zone';
 import type { ImportedEvent } from '../../../format';
 import { MAY_DO_NOTHING } from '../doubts';
 import { fingerprint, takeIds } from '../request';
-import { readStatement, type Statement, withoutSecrets } from './sql';
+import { withoutSecrets } from './secrets';
+import { readStatement, type Statement, withoutComments } from './sql';
 
 /** One message of the server, whichever of its log formats it came in. */
 export interface Message {
@@ -67,10 +68,11 @@ export function newRun(message: Message, sql: string, logged: number, zone: stri
     observations: statement.isConditional ? MAY_DO_NOTHING : undefined,
     details: { database, application, session: message.session || undefined },
   };
-  if (statement.writes) digest(event);
   if (statement.comments) takeIds(event, statement.comments);
   if (application && application.length > 16) takeIds(event, application);
-  return { at, event, sql, statement, related: undefined, logged };
+  const run = { at, event, sql, statement, related: undefined, logged };
+  if (statement.writes) digest(run);
+  return run;
 }
 
 export function relate(run: Run, { at }: Message): void {
@@ -79,15 +81,16 @@ export function relate(run: Run, { at }: Message): void {
   run.related.push(at);
 }
 
-/** The same statement with other parameters, or in another database or schema, is another write. */
-export function digest(event: ImportedEvent, parameters = ''): void {
-  const database = event.details?.database;
-  const path = event.details?.search_path ?? '';
-  if (database || parameters || path)
-    event.args_digest = fingerprint(`${database}${path} ${event.text} ${parameters}`);
+/** The same statement with other parameters, or in another database or schema, is another write. With other comments it is not. */
+export function digest({ event, statement }: Run, parameters = ''): void {
+  const { database, search_path: path = '' } = event.details ?? {};
+  const text = event.text ?? '';
+  const content = (statement.comments ? withoutComments(text) : text).trim();
+  const bare = content.endsWith(';') ? content.slice(0, -1).trimEnd() : content;
+  event.args_digest = fingerprint(`${database}${path} ${bare} ${parameters}`);
 }
 
-export function bind(event: ImportedEvent, parameters: string): void {
-  digest(event, parameters);
-  event.withheld = undefined;
+export function bind(run: Run, parameters: string): void {
+  digest(run, parameters);
+  run.event.withheld = undefined;
 }

@@ -3,18 +3,8 @@ import { NO_COMMIT } from '../doubts';
 import { readEntry, takeEntry } from './audit';
 import { Commits } from './commits';
 import { isCaller, Query } from './query';
-import {
-  AUDITED,
-  bind,
-  digest,
-  FINISHED,
-  type Message,
-  newRun,
-  type Run,
-  relate,
-  STARTED,
-  undo,
-} from './run';
+import { AUDITED, bind, FINISHED, type Message, newRun, type Run, relate, STARTED, undo } from './run';
+import { SearchPath } from './search-path';
 import type { Statement } from './sql';
 
 interface Session {
@@ -30,11 +20,9 @@ interface Session {
   error: Message | undefined;
   /** That error arose inside a function. */
   isInFunction: boolean;
-  /** The schemas that it has chosen for names without one. */
-  searchPath: string | undefined;
+  readonly searchPath: SearchPath;
 }
 
-const SEARCH_PATH = /\bset\s+(?:session\s+|local\s+)?(?:search_path\s*(?:=|to\b)|schema\b)\s*([^;/]{1,200})/i;
 const RUN = /^(duration: [\d.]+ ms +)?(?:statement|execute (?!fetch from )[^:]*): /;
 
 /** Follows each session, since a statement is logged before it fails, is rolled back or is committed. */
@@ -61,7 +49,7 @@ export class Sessions {
         reopens: false,
         error: undefined,
         isInFunction: false,
-        searchPath: undefined,
+        searchPath: new SearchPath(),
       };
       this.sessions.set(message.session, session);
     }
@@ -114,11 +102,14 @@ export class Sessions {
   }
 
   private begin(session: Session, message: Message, run: Run): Query {
-    if (!session.inTransaction) this.release(session);
+    if (!session.inTransaction) {
+      this.release(session);
+      session.searchPath.endTransaction();
+    }
     session.inTransaction ||= session.reopens;
     session.reopens = run.statement.reopens;
     session.runs.push(run);
-    followSearchPath(session, run);
+    session.searchPath.follow(run);
     this.control(session, message, run.statement);
     session.query = new Query(run);
     return session.query;
@@ -178,7 +169,7 @@ export class Sessions {
   private bound({ query }: Session, message: Message): Ignored {
     const last = query?.latest;
     if (!last?.event.withheld || !last.statement.hasParameters) return 'parameters of no logged run';
-    bind(last.event, message.text);
+    bind(last, message.text);
     relate(last, message);
     return undefined;
   }
@@ -236,14 +227,6 @@ export class Sessions {
     }
     session.runs.length = 0;
   }
-}
-
-function followSearchPath(session: Session, { event, sql, statement }: Run): void {
-  if (statement.words.includes('SET'))
-    session.searchPath = SEARCH_PATH.exec(sql)?.[1].trim() ?? session.searchPath;
-  if (!session.searchPath || !statement.writes || !event.details) return;
-  event.details.search_path = session.searchPath;
-  digest(event);
 }
 
 function fail(runs: readonly Run[], result: 'refused' | 'unknown', error: Message): void {

@@ -29,7 +29,7 @@ export function textOf(value: unknown): string {
 }
 
 /** Two different ids can round to the same number, and one id to something that it never was. */
-function refuseMangled(text: string): void {
+export function refuseMangled(text: string): void {
   if (text.length > 22) return;
   if (SCIENTIFIC.test(text) && /[.,+-]/.test(text)) {
     throw new InputError(

@@ -17,9 +17,13 @@ export interface Answer {
 export function vercelAnswers(parts: readonly JsonObject[]): Answer[] | undefined {
   let answers: Answer[] | undefined;
   const idOf = (part: JsonObject): unknown => part.approvalId ?? part.approval_id;
+  let requests: Map<unknown, JsonObject> | undefined;
   for (const part of parts) {
     if (typeof part.approved !== 'boolean' || idOf(part) === undefined) continue;
-    const request = parts.find((other) => other.approved === undefined && idOf(other) === idOf(part));
+    requests ??= new Map(
+      parts.filter(({ approved }) => approved === undefined).map((other) => [idOf(other), other]),
+    );
+    const request = requests.get(idOf(part));
     const callId = asText(request?.toolCallId ?? request?.tool_call_id);
     if (!callId) continue;
     const outcome = part.approved ? 'allow' : 'deny';

@@ -4,7 +4,7 @@ import { noteChange } from '../../calls/changed';
 import type { CallFields } from '../../calls/describe';
 import type { ImportedEvent, Inherited } from '../../format';
 import { type Call, mentionAt } from './calls';
-import type { Mention, Seen } from './dialects';
+import type { Mention, Seen } from './facts';
 import type { ToolResult } from './messages';
 import type { Ruling } from './ruling';
 import { byTime, epoch, stamp } from './span';
@@ -63,7 +63,9 @@ function distinct(mentions: readonly Mention[]): Mention[] {
 /** The call that a person put in place of the proposal, if it is the one that ran. */
 function editOf({ answer, fields }: Call): CallFields | undefined {
   const edited = answer?.answer.edited;
-  return edited?.args_digest && edited.args_digest === fields.args_digest ? edited : undefined;
+  return edited?.args_digest && edited.args_digest === fields.args_digest && namesOneTool(edited, fields)
+    ? edited
+    : undefined;
 }
 
 /** The decision on a call: a gate's span, the answer that resumed its run, or a refusal that the model was told of. */

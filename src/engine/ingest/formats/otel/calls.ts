@@ -3,7 +3,7 @@ import { isUniqueCallId } from '../../../model/call-ids';
 import type { Location } from '../../../model/source';
 import type { CallFields } from '../../calls/describe';
 import type { Answer } from './answers';
-import type { Facts, Mention, Proposal } from './dialects';
+import type { Facts, Mention, Proposal } from './facts';
 import { byStart } from './span';
 import { inTimeOrder, type Step } from './tree';
 import { namesOneTool } from './values';

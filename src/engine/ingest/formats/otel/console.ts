@@ -27,13 +27,14 @@ export function consoleFormat(rows: JsonFormat): TextFormat {
       const reader = rows.open(out, options);
       let isInBlock = false;
       return {
-        continues(line): boolean {
+        continues(padded): boolean {
+          const line = padded.trimEnd();
           const belongs = isInBlock && (line === '}' || line.startsWith('  '));
           isInBlock = belongs ? line !== '}' : line === '{';
           return belongs;
         },
         read({ text, line, offset, length }): Ignored {
-          if (!text.startsWith('{\n') || !text.includes('\n  traceId: ')) return 'other output';
+          if (!/^\{ *\n/.test(text) || !text.includes('\n  traceId: ')) return 'other output';
           const value = parseLiteral(text.replace(COLOUR, ''));
           if (!isObject(value))
             throw new InputError(

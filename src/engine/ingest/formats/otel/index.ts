@@ -9,22 +9,12 @@ import {
   share,
 } from '../../format';
 import { eventName, productOf } from './agent-events';
+import { COLUMNS, hasAttributes, isHeaderOfRows } from './columns';
 import { consoleFormat } from './console';
 import { flatLog, flatSpan, flatSpanId, flatTraceId, jaegerSpan, zipkinSpan } from './envelopes';
 import { inCsv } from './in-csv';
 import { OTLP_LOG_PATHS, OTLP_METRIC_PATHS, OTLP_SPAN_PATHS, otlpLog, otlpSpan, otlpTraceId } from './otlp';
-import {
-  hasAttributes,
-  isLogRow,
-  NAME,
-  rowLog,
-  rowSpan,
-  rowSpanId,
-  rowTraceId,
-  SPAN_ID,
-  TRACE_ID,
-  withChildSpans,
-} from './rows';
+import { isLogRow, rowLog, rowSpan, rowSpanId, rowTraceId, withChildSpans } from './rows';
 import { type LogRecord, traceId } from './span';
 import { Telemetry } from './telemetry';
 
@@ -142,16 +132,7 @@ const rows = telemetryFormat({
       : readRow(record, telemetry),
 });
 
-const rowsInCsv = inCsv(
-  rows,
-  'The same rows, saved as CSV with a header.',
-  (names) =>
-    hasAttributes(names) &&
-    (names.includes('LogAttributes') ||
-      [TRACE_ID, [...SPAN_ID, 'id', 'Id'], NAME].every((known) =>
-        known.some((name) => names.includes(name)),
-      )),
-);
+const rowsInCsv = inCsv(rows, 'The same rows, saved as CSV with a header.', COLUMNS, isHeaderOfRows);
 
 export const otelFormats: readonly Format[] = [
   otlp,

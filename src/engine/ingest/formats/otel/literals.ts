@@ -3,7 +3,7 @@ import { tryParseJson } from '../../../model/json';
 const TOKEN = new RegExp(
   [
     // A text that is not closed runs to the end, so that no search starts again inside it.
-    /(['"`])((?:[^\\'"`]+|\\.|(?!\1)['"`])*)(?:\1|\\?$)(\.\.\. \d+ more characters?)?( \+\n *)?/,
+    /(['"`])((?:[^\\'"`]+|\\.|(?!\1)['"`])*)(?:\1|\\?$)(\.\.\. \d+ more characters?)?( \+[ \t]*\n *)?/,
     /,\s{1,64}\.\.\. \d+ more items?/,
     /\[(?:Object|Array|Getter|Circular|Function)[^\]]{0,64}\]/,
     /=>|-?\d[\d.e+-]*|[A-Za-z_$][\w$]*(?:\(\d+\))?(?::| [{[])?/,

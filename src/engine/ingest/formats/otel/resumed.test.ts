@@ -137,3 +137,14 @@ test.each([
   );
   expect((await resume(refused, model([USER, asks(), told(words)]))).verdict).toBe(verdict);
 });
+
+test.each([
+  ['pay', []],
+  ['quote', ['witness-binding']],
+])('an edit to the tool %s, where pay then ran with its arguments, breaks %j', async (name, broken) => {
+  const decisions = [{ type: 'edit', editedAction: { name, args: { amount: 7 } } }];
+  const edit = span(20, 0, 'LangGraph', { 'input.value': { resume: { decisions } } });
+  expect(await resume(edit, ran({ amount: 7 }), model([USER, asks(), told('paid')]))).toMatchObject({
+    broken,
+  });
+});

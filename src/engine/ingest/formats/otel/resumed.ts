@@ -1,3 +1,4 @@
+import { bisect } from '../../../model/arrays';
 import { isUniqueCallId } from '../../../model/call-ids';
 import type { Answer } from './answers';
 import type { Call } from './calls';
@@ -19,11 +20,12 @@ function soleWithoutArguments(calls: readonly Call[], fields: Call['fields']): C
 
 /** A run that stops after a call may go on in another trace, which knows the call only by its proposal's id. */
 function nameLastCalls(models: readonly Step[], calls: readonly Call[]): void {
+  const latest = models.slice(-2);
   for (const call of calls) {
     const { proposed, step, fields } = call;
     if (call.callId || !proposed || !isUniqueCallId(proposed.callId) || !isLike(proposed.fields, fields))
       continue;
-    if (!models.some(({ facts }) => facts !== proposed.step.facts && byStart(facts, step.facts) >= 0))
+    if (!latest.some(({ facts }) => facts !== proposed.step.facts && byStart(facts, step.facts) >= 0))
       call.callId = proposed.callId;
   }
 }
@@ -31,13 +33,15 @@ function nameLastCalls(models: readonly Step[], calls: readonly Call[]): void {
 /** The answers that name their calls, and those whose order does. */
 function answersByCall(steps: readonly Step[], models: readonly Step[]): Map<string, Call['answer']> {
   const byCall = new Map<string, Call['answer']>();
+  const lastTool = models.at(-1)?.tool;
+  const lastOfAnother = models.findLastIndex(({ tool }) => tool !== lastTool);
   for (const { facts, tool } of steps) {
     const { answers, at } = facts;
     if (!answers) continue;
-    const after = inTimeOrder(models.filter((step) => byStart(step.facts, facts) >= 0));
-    const held = after[0]?.facts.awaited ?? [];
+    const next = bisect(models.length, (index) => byStart(models[index].facts, facts) >= 0);
+    const held = models[next]?.facts.awaited ?? [];
     // The order says nothing if some calls needed no answer, or if the held ones may be a sub-agent's.
-    const isInOrder = held.length === answers.length && after.every((step) => step.tool === tool);
+    const isInOrder = held.length === answers.length && tool === lastTool && next > lastOfAnother;
     answers.forEach((answer, index) => {
       const id = answer.callId ?? (isInOrder ? held[index].id : undefined);
       if (id && answer.ruling && !byCall.has(id)) byCall.set(id, { at, answer });
@@ -65,8 +69,9 @@ export function resumedCalls(
   results: ReadonlyMap<string | undefined, ToolResult>,
 ): Call[] {
   const models = steps.filter(({ facts }) => facts.kind === 'model');
-  nameLastCalls(models, calls);
-  const answers = answersByCall(steps, models);
+  const inOrder = inTimeOrder(models);
+  nameLastCalls(inOrder, calls);
+  const answers = answersByCall(steps, inOrder);
   const known = new Set<string | undefined>();
   for (const { facts } of models) for (const { callId } of facts.proposals ?? []) known.add(callId);
 

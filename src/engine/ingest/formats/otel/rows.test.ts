@@ -76,6 +76,32 @@ const ROWS = {
     otel_status_code: 'ERROR',
     attributes,
   },
+  'Logfire with durations': {
+    ...ids,
+    span_name: 'x',
+    start_timestamp: TIME,
+    duration: 2,
+    otel_status_code: 'ERROR',
+    attributes,
+  },
+  SigNoz: {
+    ...ids,
+    name: 'execute_tool pay',
+    timestamp: TIME,
+    duration_nano: 2e9,
+    status_code_string: 'Error',
+    attributes_string: {},
+    events: [JSON.stringify({ name: 'gen_ai.tool.message', attributeMap: { content: ARGS } })],
+  },
+  'Log Analytics': {
+    OperationId: TRACE,
+    Id: SPAN,
+    Name: 'x',
+    'TimeGenerated [UTC]': '1/1/2026, 12:00:00.000 AM',
+    DurationMs: 2000,
+    Success: false,
+    Properties: attributes,
+  },
   OpenSearch: {
     traceId: TRACE,
     spanId: SPAN,
@@ -100,6 +126,8 @@ const FILES = {
     Object.entries(ROWS).flatMap(([name, row]) => [
       [name, jsonl([row])],
       [`${name} in CSV`, csv([row])],
+      [`${name} in CSV with capitals`, csv([row]).replace(/.*/, (header) => header.toUpperCase())],
+      [`${name} in CSV with small letters`, csv([row]).replace(/.*/, (header) => header.toLowerCase())],
     ]),
   ),
   "ClickHouse's own maps": csv([
@@ -108,6 +136,7 @@ const FILES = {
       SpanAttributes: `{'gen_ai.operation.name':'execute_tool','gen_ai.tool.name':'pay','gen_ai.tool.call.arguments':'{"to":"O\\'Neil"}'}`,
     },
   ]),
+  'a duration in groups of thousands': csv([{ ...ROWS.ClickHouse, Duration: '2,000,000,000' }]),
   "Phoenix's API": jsonl([{ data: [{ ...phoenix, context: ids, attributes: { 'input.value': ARGS } }] }]),
   'nested attributes': jsonl([{ ...phoenix, context: ids, attributes: { input: { value: ARGS } } }]),
   MLflow: jsonl([
@@ -117,9 +146,13 @@ const FILES = {
           {
             ...ids,
             ...times,
-            name: 'pay',
+            name: 'x',
             status: { code: 'STATUS_CODE_ERROR' },
-            attributes: { 'mlflow.spanType': '"TOOL"', 'mlflow.spanInputs': ARGS },
+            attributes: {
+              'gen_ai.tool.name': '"pay"',
+              'mlflow.spanType': '"TOOL"',
+              'mlflow.spanInputs': ARGS,
+            },
           },
         ],
       },
@@ -136,6 +169,7 @@ const FILES = {
     },
   ]),
   'the JavaScript console': `listening\n${inspect(printed)}\n{\n  other: 1\n}\n`,
+  'the JavaScript console with spaces at the ends of its lines': inspect(printed).replace(/$/gm, '  '),
   'the JavaScript console in colour': inspect(printed, { colors: true }),
 };
 
@@ -245,8 +279,26 @@ test('any text survives being printed', () => {
 
 test.each([
   [TIME, 0],
-  ['01/02/2026 00:00', 1],
+  ['13/02/2026 00:00:07', 0],
+  ['01/02/2026 00:00:07', 1],
+  ['13/02/2026 00:00', 1],
 ])('the time %s gives %d notices, and a span needs no name', async (Timestamp, notices) => {
   const { source, tools } = await loadClean(csv([{ ...ROWS.ClickHouse, Timestamp, SpanName: '' }]));
   expect([source.notices.length, tools.length]).toEqual([notices, 1]);
+});
+
+test.each([
+  ['1.23457E+15', 1],
+  ['1234567e89012345', 0],
+])('the span id %s is rejected %d times as rounded', async (SpanId, rejected) => {
+  expect((await load({ log: csv([{ ...ROWS.ClickHouse, SpanId }]) })).source.rejected).toBe(rejected);
+});
+
+test.each([
+  'id,trace_id,name,properties\n1,a,click,{}',
+  'id,type,trace_id,start_time\n1,job,a,0',
+  'id,timestamp,bookmarked,url\n1,0,true,a',
+  '{"id":"1","timestamp":0,"bookmarked":true}',
+])('%j is of no trace store', async (log) => {
+  expect((await load({ log })).source.format).toBe('unknown');
 });

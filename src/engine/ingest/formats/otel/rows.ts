@@ -1,6 +1,24 @@
 import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import type { Instant } from '../../../model/time';
 import type { JsonRecord } from '../../format';
+import {
+  END,
+  EVENTS,
+  KIND,
+  MAPS,
+  MESSAGE,
+  MILLISECONDS,
+  NAME,
+  NANOSECONDS,
+  ONE_ATTRIBUTE,
+  PARENT_ID,
+  RESOURCE,
+  SERVICE,
+  SPAN_ID,
+  START,
+  STATUS,
+  TRACE_ID,
+} from './columns';
 import { serviceNamed } from './envelopes';
 import { structure } from './literals';
 import { addNested } from './nested';
@@ -20,41 +38,6 @@ import {
   w3cId,
 } from './span';
 import { firstOf, textOf } from './values';
-
-const names = (list: string): string[] => list.split(/\s+/);
-
-/** What trace stores and exporters call the parts of a span. */
-export const TRACE_ID = names(
-  'TraceId context.trace_id trace.trace_id trace_id traceId traceID operation_Id OperationId',
-);
-export const SPAN_ID = names('SpanId context.span_id trace.span_id span_id spanId spanID');
-const PARENT_ID = names(
-  'ParentSpanId trace.parent_id parent_span_id parent_id parentSpanId parentSpanID parentId operation_ParentId ParentId',
-);
-export const NAME = names('SpanName span_name name Name');
-const KIND = names('SpanKind span.kind kind_string span_kind kind');
-const START = [
-  ...names(`start_time start_timestamp start_time_unix_nano startTimeUnixNano startTime StartTime Timestamp timestamp
-    TimeGenerated time`),
-  'timestamp [UTC]',
-];
-const END = names('end_time end_timestamp end_time_unix_nano endTimeUnixNano endTime EndTime');
-const NANOSECONDS = names('Duration duration_nano durationNano');
-const MILLISECONDS = names('duration_ms DurationMs');
-const STATUS = names('StatusCode otel_status_code status_code_string status_code status.code');
-const MESSAGE = names('StatusMessage otel_status_message status_message status.message');
-const SERVICE = names('ServiceName service.name service_name serviceName cloud_RoleName AppRoleName');
-const RESOURCE = names('ResourceAttributes resource_attributes resources_string resource');
-const EVENTS = names('events Events otel_events');
-/** The columns that hold all the attributes. */
-const MAPS = names(
-  'SpanAttributes LogAttributes span_attributes attributes attributes_string Attributes customDimensions Properties',
-);
-/** The starts of the names of columns that hold one each. */
-const ONE_ATTRIBUTE = /^(?:attributes|span\.attributes)\./;
-
-export const hasAttributes = (columns: readonly string[]): boolean =>
-  columns.some((name) => MAPS.includes(name) || ONE_ATTRIBUTE.test(name) || name === 'trace.span_id');
 
 const contextOf = (row: JsonObject): JsonObject =>
   asObject(row.context ?? row.SpanContext ?? row._spanContext ?? row.spanContext);
@@ -110,10 +93,10 @@ function eventsOf(row: JsonObject): SpanEvent[] {
       ? titles.map((name, index) => ({ name, attributes: maps[index] }))
       : firstOf(row, EVENTS);
   return asArray(structure(events))
-    .map(asObject)
+    .map((event) => asObject(structure(event)))
     .map((event) => ({
       name: asText(event.name ?? event.Name ?? event.event_name) ?? '',
-      attributes: mapOf(event.attributes ?? event.Attributes),
+      attributes: mapOf(event.attributes ?? event.Attributes ?? event.attributeMap),
     }));
 }
 
@@ -122,12 +105,26 @@ function resourceOf(row: JsonObject): () => JsonObject {
   return serviceNamed(firstOf(row, SERVICE) ?? mapOf(resource.attributes ?? resource)['service.name']);
 }
 
+/** The milliseconds in one unit of a column that is only called `duration`. */
+function durationUnit(row: JsonObject): number {
+  if ('SpanAttributes' in row || 'span_attributes' in row) return 1e-6;
+  if ('start_timestamp' in row) return 1000;
+  if (row.operation_Id ?? row.OperationId) return 1;
+  // What is left is a selection of ClickHouse's columns, or the JavaScript SDK's console.
+  return 'Duration' in row ? 1e-6 : 1e-3;
+}
+
+/** Thousands as a spreadsheet groups them. One comma or point alone may as well begin a fraction. */
+const GROUPED = /^\d{1,3}(?:(?:[,.]\d{3}){2,6}|(?:\s\d{3}){1,6})$/;
+
+const amount = (cell: unknown): number =>
+  Number(typeof cell === 'string' && GROUPED.test(cell) ? cell.replace(/\D/g, '') : cell);
+
 function lengthOf(row: JsonObject): number {
   const nanoseconds = firstOf(row, NANOSECONDS);
-  if (nanoseconds !== undefined) return Number(nanoseconds) / 1e6;
-  // A bare duration is in milliseconds in Application Insights, and in microseconds in the JavaScript SDK's console.
-  return Number(
-    firstOf(row, MILLISECONDS) ?? (row.operation_Id ? row.duration : Number(row.duration) / 1000),
+  if (nanoseconds !== undefined) return amount(nanoseconds) / 1e6;
+  return amount(
+    firstOf(row, MILLISECONDS) ?? amount(firstOf(row, ['duration', 'Duration'])) * durationUnit(row),
   );
 }
 

@@ -174,3 +174,9 @@ test.each([
   ]);
   expect([loaded.broken, loaded.chains[0].faults]).toEqual([broken, []]);
 });
+
+test('events with no time have the same ids however the file is laid out', async () => {
+  const logs = JSON.parse(claudeLogs(prompt, decided('ls')).replace(/"timeUnixNano":"\d+",/g, ''));
+  const [tight, wide] = await Promise.all([0, 2].map((gap) => loadClean(JSON.stringify(logs, null, gap))));
+  expect(wide.events).toEqual(tight.events);
+});

@@ -3,6 +3,7 @@ import type { Location } from '../../../model/source';
 import { counted, quote } from '../../../model/text';
 import type { CallFields } from '../../calls/describe';
 import { type Ignored, type ImportedEvent, type Inherited, NOT_OWNED, type Output } from '../../format';
+import { fingerprint } from '../effects/request';
 import { type AgentEvent, agentEvent, type Product } from './agent-events';
 import { byTime, epoch, type LogRecord, stamp } from './span';
 import { textOf } from './values';
@@ -135,8 +136,14 @@ export class Sessions {
 
   private emit({ product, id, events: recorded }: Session): void {
     const events = withoutRepeats(recorded.sort((a, b) => byTime(a.time, b.time) || a.sequence - b.sequence));
-    const link = (kind: string, { time, sequence, at }: AgentEvent, own?: string): string =>
-      `${this.formatId}:${id}:${kind}:${own ?? (time ? `${time.ms}.${time.ns}.${sequence}` : at.offset)}`;
+    const timeless = new Map(events.filter(({ time }) => !time).map((event, index) => [event, index]));
+    const keyOf = (event: AgentEvent): string => {
+      const { time, sequence, text, callId, fields } = event;
+      if (time) return `${time.ms}.${time.ns}.${sequence}`;
+      return `${timeless.get(event)}.${fingerprint(`${text} ${callId} ${fields?.arguments}`).slice(-8)}`;
+    };
+    const link = (kind: string, event: AgentEvent, own?: string): string =>
+      `${this.formatId}:${id}:${kind}:${own ?? keyOf(event)}`;
     for (const event of events) {
       if (event.kind !== 'prompt') continue;
       this.out.emit(event.at, {

@@ -1,7 +1,8 @@
-import { asText, type JsonObject } from '../../../model/json';
+import { asObject, asText, type JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import type { Location } from '../../../model/source';
 import { formatTime, type Instant, isEpochMs, parseTime } from '../../../model/time';
+import { DateReader } from '../mapped/dates';
 
 /** What spans and log records share, whichever envelope held them. Ids are lower-case hex where they can be. */
 interface Signal {
@@ -32,6 +33,9 @@ export interface Span extends Signal {
   /** How many attributes, events and links the exporter says that it dropped. */
   readonly dropped: number;
 }
+
+export const lastEvent = (events: readonly SpanEvent[], name: string): JsonObject =>
+  asObject(events.findLast((event) => event.name === name)?.attributes);
 
 export interface LogRecord extends Signal {
   readonly traceId?: string;
@@ -81,9 +85,22 @@ export function instant(value: unknown): Instant | undefined {
   return text === undefined || text === '0' ? undefined : parseTime(text);
 }
 
+/** A time as a spreadsheet or a portal spells it, unless it is ambiguous or has lost its seconds. */
+function respelled(text: string): Instant | undefined {
+  const dates = new DateReader('UTC');
+  try {
+    const time = dates.read(text);
+    return dates.isCoarse ? undefined : instant(time);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
 /** Platforms and trace stores keep time in UTC, and their exports leave the zone out. */
 export function utcTime(value: unknown): Instant | undefined {
-  return instant(value) ?? (typeof value === 'string' ? instant(`${value}Z`) : undefined);
+  if (typeof value !== 'string' || value.length < 2) return instant(value);
+  return instant(value) ?? instant(`${value.trim()}Z`) ?? respelled(value);
 }
 
 /** Reads a status in any of its spellings: `2`, `STATUS_CODE_ERROR`, `StatusCode.ERROR`, `Error`. */

@@ -4,7 +4,9 @@ import type { Location } from '../../../model/source';
 import { type Ignored, type Inherited, NOT_OWNED, type Output } from '../../format';
 import { callEvent, decisionOf, serviceOf } from './call-events';
 import { type Call, groupCalls, mentionAt, pairProposals } from './calls';
-import { type Facts, factsOf, readExchange } from './dialects';
+import { factsOf } from './dialects';
+import { readExchange } from './exchange';
+import type { Facts } from './facts';
 import type { ToolResult } from './messages';
 import { Prompts } from './prompts';
 import { resumedCalls } from './resumed';
@@ -109,7 +111,7 @@ export class Traces {
     }
     if (this.firstTimeless) {
       const sentence =
-        'This agent span, and perhaps later ones, has no start time that can be read. Export times as RFC 3339 or as epoch times.';
+        'This agent span, and perhaps later ones, has no start time that can be read: it is absent, lacks its seconds, or may have the day or the month first. Export times as RFC 3339 or as epoch times.';
       this.out.notice({ sentence, at: this.firstTimeless });
     }
     return hasAgent;

@@ -1,4 +1,4 @@
-import type { Facts } from './dialects';
+import type { Facts } from './facts';
 import { byStart } from './span';
 
 /** What is kept of a span until its file ends, since children mostly stand before their parents. */

@@ -3,6 +3,22 @@ import { LIMITS } from '../../../model/limits';
 import { clip } from '../../../model/text';
 import { type CallFields, describeCall } from '../../calls/describe';
 
+/** Where instrumentations put the input and the output of a span of any kind. */
+export const ANY_INPUT = [
+  'input.value',
+  'traceloop.entity.input',
+  'langfuse.observation.input',
+  'gen_ai.prompt',
+  'mlflow.spanInputs',
+];
+export const ANY_OUTPUT = [
+  'output.value',
+  'traceloop.entity.output',
+  'langfuse.observation.output',
+  'gen_ai.completion',
+  'mlflow.spanOutputs',
+];
+
 const MASK = /(?:<|\[|__|\*\*)redacted(?:>|\]|__|\*\*)|<not specified>/i;
 const WHOLLY_MASKED = new RegExp(`^(?:${MASK.source})$`, 'i');
 const MASKED_OR_CUT = new RegExp(

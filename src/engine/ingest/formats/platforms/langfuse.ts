@@ -1,8 +1,8 @@
 import { asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { type Ignored, type JsonFormat, type JsonReader, type JsonRecord, share } from '../../format';
-import { readExchange } from '../otel/dialects';
 import { serviceNamed } from '../otel/envelopes';
+import { readExchange } from '../otel/exchange';
 import { structure } from '../otel/literals';
 import { placeOf, requiredSpanId, SPAN_DIGITS, type Span, traceId, utcTime, w3cId } from '../otel/span';
 import { Telemetry } from '../otel/telemetry';
@@ -19,7 +19,11 @@ const isObservation = ({ value }: JsonRecord): boolean =>
 
 /** The Traces table's exports and the API's list of traces have these rows, and no observations. */
 const isTraceRow = (value: JsonObject): boolean =>
-  typeof value.id === 'string' && 'bookmarked' in value && 'timestamp' in value && !traceIdOf(value);
+  typeof value.id === 'string' &&
+  'bookmarked' in value &&
+  'timestamp' in value &&
+  ('input' in value || 'sessionId' in value || 'session_id' in value) &&
+  !traceIdOf(value);
 
 const metadataOf = ({ metadata }: JsonObject): JsonObject => asObject(structure(decoded(metadata)));
 

@@ -20,7 +20,7 @@ const traceOf = (run: JsonObject): string | undefined =>
 
 /** An export of chosen fields may lack the parent, which the dotted order names too. */
 const parentOf = (run: JsonObject): string | undefined =>
-  asText(run.parent_run_id) ?? /Z([\w-]+)\.[^.]+$/.exec(asText(run.dotted_order) ?? '')?.[1];
+  asText(run.parent_run_id) ?? asText(asText(run.dotted_order)?.split('.').at(-2)?.split('Z')[1]);
 
 function runSpan(run: JsonObject, at: Location): Span {
   const extra = asObject(structure(run.extra));

@@ -141,6 +141,10 @@ const blobRow = {
 test.each([
   ['JSON Lines', jsonl([blobRow])],
   ['CSV', table(blobRow)],
+  [
+    'CSV with a header in words',
+    table(blobRow).replace(/.*/, (header) => header.toUpperCase().replaceAll('_', ' ')),
+  ],
   ['CSV with JSON in each cell', table(blobRow, JSON.stringify)],
 ])('Langfuse: an export in %s', async (_, file) => {
   expect((await loadClean(file)).tools).toMatchObject([
@@ -164,4 +168,10 @@ test('Langfuse: a list of traces gives their prompts, and says what it lacks', a
 test("LangSmith: a table's cells hold JSON or Python's notation", async () => {
   const row = { ...run(2, 'tool', 'refund'), inputs: "{'all': True}", extra: `{"tool_call_id":"${ID}"}` };
   expect((await loadClean(table(row))).tools).toMatchObject([{ arguments: '{"all":true}', call_id: ID }]);
+});
+
+test('LangSmith: a header in capitals, and NULL for no error', async () => {
+  const row = { ...run(2, 'tool', 'refund'), inputs: '{}', outputs: '{"output":"paid"}', error: 'NULL' };
+  const file = table(row).replace(/.*/, (header) => header.toUpperCase());
+  expect((await loadClean(file)).tools).toMatchObject([{ operation: 'refund', status: 'completed' }]);
 });

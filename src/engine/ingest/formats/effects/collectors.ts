@@ -12,6 +12,9 @@ const PREFIX = new RegExp(
   ].join(''),
 );
 
+/** Most lines begin with a date and a space, or with an address, and so with no prefix. */
+const PLAIN = /^(?:\d{4}-\d\d-\d\d \d|[\d.]{7,15} -)/;
+
 /** How a line begins that has a time of its own, or continues one that has. */
 export const DATED = /^(?:"?\d{4}-\d\d-\d\d|\s)/;
 
@@ -22,8 +25,7 @@ const prefixLength = (line: string): number => (PREFIX.exec(line) as RegExpExecA
  * with `ownStart`, the prefix is kept, since it may hold the record's only time or process id.
  */
 export function withoutCollector(text: string, ownStart?: RegExp): string {
-  // A date and a space begin no prefix.
-  if (text.charCodeAt(10) === 32 && text.charCodeAt(4) === 45 && text.charCodeAt(13) === 58) return text;
+  if (PLAIN.test(text)) return text;
   const length = prefixLength(text);
   if (length === 0 || ownStart?.test(text.slice(length)) === false) return text;
   return text

@@ -38,24 +38,25 @@ export function unflattened(attributes: JsonObject, prefix: string): JsonObject[
   const messages: JsonObject[] = [];
   for (const key in attributes) {
     const match = key.startsWith(prefix) ? FLAT_KEY.exec(key.slice(prefix.length)) : null;
-    if (!match) continue;
+    if (!match || match[4] === '__proto__') continue;
     const [, index, list, position, field] = match;
-    messages[Number(index)] ??= Object.create(null);
+    messages[Number(index)] ??= {};
     let holder = messages[Number(index)];
     if (list) {
       if (!isObject(holder[list])) holder[list] = Object.create(null);
       const items = holder[list] as Record<string, JsonObject>;
-      items[position] ??= Object.create(null);
+      items[position] ??= {};
       holder = items[position];
     }
     holder[field] = attributes[key];
   }
   if (messages.length === 0) return undefined;
-  return Object.values(messages).map((message) => ({
-    ...message,
-    content: message.content ?? Object.values(asObject(message.contents)),
-    tool_calls: Object.values(asObject(message.tool_calls)),
-  }));
+  const found = Object.values(messages);
+  for (const message of found) {
+    message.content ??= Object.values(asObject(message.contents));
+    message.tool_calls = Object.values(asObject(message.tool_calls));
+  }
+  return found;
 }
 
 const WRAPPERS = ['messages', 'contents', 'choices', 'generations', 'output', 'input', 'message', 'kwargs'];

@@ -71,6 +71,7 @@ export function resumedCalls(
   const models = steps.filter(({ facts }) => facts.kind === 'model');
   const inOrder = inTimeOrder(models);
   nameLastCalls(inOrder, calls);
+  if (!steps.some(({ facts }) => facts.awaited ?? facts.answers)) return [];
   const answers = answersByCall(steps, inOrder);
   const known = new Set<string | undefined>();
   for (const { facts } of models) for (const { callId } of facts.proposals ?? []) known.add(callId);

@@ -14,7 +14,7 @@ export function rawCells(record: string, delimiter = ','): string[] {
 }
 
 export function unquoted(cell = ''): string {
-  return cell.length > 1 && cell[0] === '"' && cell.endsWith('"')
-    ? cell.slice(1, -1).replaceAll('""', '"')
-    : cell;
+  if (cell.length < 2 || cell[0] !== '"' || cell[cell.length - 1] !== '"') return cell;
+  const text = cell.slice(1, -1);
+  return text.includes('"') ? text.replaceAll('""', '"') : text;
 }

@@ -165,7 +165,8 @@ export const postgresCsv: TextFormat = {
           throw new InputError('the record lacks the time or the columns of a PostgreSQL CSV log');
         }
         const user = known(unquoted(cells[COLUMN.user]));
-        if (!out.owns(unquoted(cells[COLUMN.session]))) {
+        const session = unquoted(cells[COLUMN.session]);
+        if (!out.owns(session)) {
           if (!sessions.commits.areLoggedFor(user) && unquoted(cells[COLUMN.level]) === 'LOG')
             sessions.commits.note(user, unquoted(cells[COLUMN.message]));
           return NOT_OWNED;
@@ -175,7 +176,7 @@ export const postgresCsv: TextFormat = {
           at: { line, offset, length },
           time: time?.[1] ?? unquoted(cells[COLUMN.time]),
           zone: time?.[2],
-          session: unquoted(cells[COLUMN.session]),
+          session,
           user,
           database: known(unquoted(cells[COLUMN.database])),
           application: known(unquoted(cells[COLUMN.application])),

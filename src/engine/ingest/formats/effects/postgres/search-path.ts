@@ -3,7 +3,7 @@ import { digest, type Run } from './run';
 const SETTING =
   /\bset\s+(?:session\s+|(local)\s+)?(?:search_path\s*(?:=|to\b)|schema\b)([^;/]{1,200})|\bset_config\s*\(\s*'search_path'\s*,\s*'([^']{0,200})'\s*,\s*(true)?|\b(?:reset\s+(?:search_path|all)|discard\s+all)\b/gi;
 const AS_USUAL = /^(?:default|(?:\$user,)?public)$/;
-const SETTERS = new Set(['SET', 'RESET', 'DISCARD']);
+const isSetter = (word: string): boolean => word === 'SET' || word === 'RESET' || word === 'DISCARD';
 
 /** One spelling for each list of schemas, and the empty text for the server's default. */
 function spelled(list: string): string {
@@ -31,15 +31,18 @@ export class SearchPath {
   /** Takes a statement that sets the path, and marks a write that depends on it. */
   follow(run: Run): void {
     const { event, sql, statement } = run;
-    const maySet = statement.words.some((word) => SETTERS.has(word)) || sql.includes('set_config');
-    for (const [, local, listed, configured, isLocal] of maySet ? sql.matchAll(SETTING) : []) {
-      const path = spelled(listed ?? configured ?? '');
-      if (local || isLocal) this.ofTransaction = path;
-      else [this.ofSession, this.ofTransaction] = [path, undefined];
-    }
+    if (statement.words.some(isSetter) || sql.includes('set_config')) this.set(sql);
     const path = this.ofTransaction ?? this.ofSession;
     if (!path || !statement.writes || !event.details || namesItsSchema(run)) return;
     event.details.search_path = path;
     digest(run);
+  }
+
+  private set(sql: string): void {
+    for (const [, local, listed, configured, isLocal] of sql.matchAll(SETTING)) {
+      const path = spelled(listed ?? configured ?? '');
+      if (local || isLocal) this.ofTransaction = path;
+      else [this.ofSession, this.ofTransaction] = [path, undefined];
+    }
   }
 }

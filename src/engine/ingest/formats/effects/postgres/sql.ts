@@ -1,3 +1,5 @@
+import { byName } from '../request';
+
 /** What a logged statement, or a string of several, does. */
 export interface Statement {
   /** The verb of the first delete, else of the first write, else of the first statement. */
@@ -86,8 +88,11 @@ interface Action extends Pick<Statement, 'verb' | 'writes' | 'target'> {
 
 const ANALYZES = /\banaly[sz]e\b(?!\s+(?:false|off|0)\b)/i;
 
+/** The same string comes back for a word, so that tables find it without hashing it again. */
+const inCapitals = byName((word) => word.toUpperCase());
+
 function firstWord(code: string): string {
-  const word = /[a-z]+/i.exec(code)?.[0].toUpperCase() ?? '';
+  const word = inCapitals(/[a-z]+/i.exec(code)?.[0] ?? '');
   return word === 'EXPLAIN' && ANALYZES.test(code) ? 'ANALYZE' : word;
 }
 

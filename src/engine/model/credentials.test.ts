@@ -9,6 +9,11 @@ test.each([
   ['https://bob:§@db.example.org/x', 'hunter2'],
   ['postgres://bob:§@db:5432/x', 'p@ss:w0rd'],
   ['redis://:§@cache', 'abcdef'],
+  ['s3://bob:§@bucket', 'ab/cd+ef12'],
+  ['curl -u §: https://a.example', key('')],
+  ['curl -b "§" https://a.example', 'sid=1; b=2'],
+  ['curl -u "bob:§" https://a.example', 'two words'],
+  ["ALTER USER bob PASSWORD '§'", "it''s"],
   ['https://§@git.example.org/r.git', key('')],
   ['https://a.example/x?page=2&access_token=§&n=1', 'abc'],
   ['https://a.example/x?api-key=§', 'abc'],
@@ -42,6 +47,55 @@ test.each([
 });
 
 test.each([
+  'curl -fsSLu bob:§ https://a.example',
+  'curl --proxy-user bob:§ x',
+  'curl -u "bob:§" x',
+  'curl -X POST \\\n -u bob:§ x',
+  "curl -H 'Accept: a; b' -u bob:§ x",
+  'curl -H "X-Key: §" x',
+  'curl -H "Authorization:  Splunk  §" x',
+  'Authorization: AWS4-HMAC-SHA256 Credential=$ID, Signature=§',
+  '{"Authorization":["Basic §"]}',
+  '{"X-Api-Key":["§"]}',
+  '{"name":"Authorization","value":"Basic §"}',
+  '{"key":"db.password","value":{"stringValue":"§"}}',
+  '{"password":   "§"}',
+  "'password' => '§'",
+  'password  := "§"',
+  '<password>§</password>',
+  '{"SecretString":"§","dbPass":"§"}',
+  'SECRET_KEY_BASE=§ DB_PASSWORD_PROD=§ GH_PAT=§',
+  'STRIPE_KEY = "§"',
+  'ENV DB_PASSWORD §',
+  'keytool -storepass § -list',
+  'mongosh -u bob -p § db',
+  'mysql -e "a;b" -p§',
+  'sqlcmd -U sa -P §',
+  'sqlplus bob/§@db',
+  'smbclient -U bob%§ //h/s',
+  'helm registry login -u bob -p § r',
+  "echo 'bob:§' | chpasswd",
+  'echo § | sudo -S ls',
+  'echo "§" | docker login --password-stdin',
+  'npm config set //r.example/:_authToken §',
+  'machine h.example login bob password §',
+  'bob:§@tcp(db:3306)/shop',
+  'https%3A%2F%2Fbob%3A§%40h.example',
+  '“https://bob:§…”',
+  'https://h.example/x?a=1&amp;sig=§',
+  'https://h.example/x?user[password]=§',
+  "CREATE ROLE a PASSWORD E'§'",
+  "CREATE USER a IDENTIFIED WITH native BY '§'",
+  "UPDATE u SET password = crypt('§', gen_salt('bf'))",
+  "INSERT INTO u (name, password, n) VALUES ('it''s, (a)', '§', 'b'), (f(1, 2), '§', 'c')",
+])('each secret in %j is found, and nothing else', (text) => {
+  const secret = 'Made7up9Value';
+  const spans = credentialsIn(text.replaceAll('§', secret));
+  expect(found(text.replaceAll('§', secret))).toEqual([secret]);
+  expect(new Set(spans.map(({ start }) => start)).size).toBe(text.split('§').length - 1);
+});
+
+test.each([
   'https://a.example:8443/users/bob@example.org?page=2&key=reports/a.pdf',
   'ssh://git@git.example.org/r.git',
   'arn:aws:secretsmanager:eu-west-1:1:secret:prod/db-Ab12Cd',
@@ -54,4 +108,31 @@ test.each([
   'mkdir -p build && docker run -u 1000:1000 -p 80:80 app',
   'sha256:9f3c9f3c9f3c9f3c9f3c9f3c9f3c9f3c9f3c9f3c',
   'if (token == other) bypass=1',
+  'curl https://a.example && docker run -u 1000:1000 app',
+  'curl -s https://a.example | sort -u a:b',
+  'curl -u "$USER:$PASS" -b cookies.txt https://a.example',
+  'mysql -P3306 -p shop; unzip -p a.zip b',
+  'docker login --password-stdin < file',
+  'PASSWORD_FILE=pw.txt secret_id=db1 SORT_KEY: name',
+  'http://localhost:$PORT/@vite/client http://[::1]:80/a@b',
+  '“https://a.example:8443…”',
+  'X-Idempotency-Key: pay-2101',
+  '{"password": "", "user": "bob", "tokens": ["a", "b"]}',
+  "INSERT INTO u (name, note) VALUES ('a', 'b')",
+  'git config user.name bob',
+  'vault login -method=oidc',
 ])('%j holds no secret', (text) => expect(found(text)).toEqual([]));
+
+test.each([
+  'curl -u "',
+  '://a:',
+  'password>',
+  'password={',
+  '(password) values (',
+  'authorization: digest ',
+  '-',
+])('a megabyte of %j is searched in linear time', (unit) => {
+  const start = performance.now();
+  credentialsIn(`curl password values @ ${unit.repeat(1e6 / unit.length)}`);
+  expect(performance.now() - start).toBeLessThan(10_000);
+});

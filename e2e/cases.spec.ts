@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import { manifestIn, repacked, V1_CASE } from '../src/testing/cases';
 import { jsonl } from '../src/testing/jsonl';
+import { claudeLines, shell } from '../src/testing/transcripts';
 import { workflow } from '../src/testing/workflow';
 import { launchOptions } from './support/browser';
 import { CLI, scratch, tracebind } from './support/cli';
@@ -110,6 +111,70 @@ test('a second tab saves its changes as a copy, and cannot delete an open case',
   await button(other, 'Delete for good').click();
   await expect(alert(other, 'open in another tab')).toBeVisible();
   await expect(listed(other)).toHaveCount(2);
+});
+
+async function remove(page, name) {
+  await page.getByRole('tab', { name: /^Sources/ }).click();
+  await button(page, `Remove ${name}`).click();
+  await button(page, 'Remove').click();
+  await expect(button(page, `Remove ${name}`)).toHaveCount(0);
+}
+
+const storedFiles = (page) =>
+  page.evaluate(async () => {
+    const root = await navigator.storage.getDirectory();
+    const folder = await root.getDirectoryHandle(
+      `tracebind-case-${new URL(location.href).searchParams.get('case')}`,
+    );
+    return (await Array.fromAsync(folder.keys())).length;
+  });
+
+test('a file that one tab removes still serves the other, and goes afterwards', async ({ page, context }) => {
+  await savedCase(page, 'First', { ...LOGS, ...MORE });
+  const other = await context.newPage();
+  await other.goto(page.url());
+  await expect(state(other)).toHaveText('Open in another tab');
+  await remove(page, 'more.jsonl');
+  await expect(state(page)).toHaveText('Saved');
+  await title(other).fill('Theirs');
+  await expect(state(other)).toHaveText('Saved');
+  await other.reload();
+  await expect(other.getByRole('status')).toContainText('3 chains');
+  await page.reload();
+  await expect(page.getByRole('status')).toContainText('2 chains');
+  await expect.poll(() => storedFiles(page)).toBe(1);
+});
+
+test('a worker that dies after a stored file was removed brings the case back', async ({ page }) => {
+  await savedCase(page, 'First', { ...LOGS, ...MORE });
+  await page.reload();
+  await remove(page, 'more.jsonl');
+  await expect.poll(() => storedFiles(page)).toBe(1);
+  const crash = () => void (self.name === 'analysis' && setTimeout(() => self.noSuchFunction()));
+  for (const worker of page.workers()) await worker.evaluate(crash).catch(() => {});
+  await expect(alert(page, 'the case is as it was')).toBeVisible();
+  await expect(page.getByRole('status')).toContainText('2 chains');
+});
+
+test('a note stays with its event when another file takes the name of its own', async ({ page }) => {
+  const session = (command) => ({
+    's.jsonl': jsonl(claudeLines(['Go', shell(command)], command.slice(0, 2))),
+  });
+  const gone = page.getByText('not in this analysis');
+  await savedCase(page, 'Replaced', { ...LOGS, ...session('ls') });
+  await chainRows(page).filter({ hasText: 'Bash' }).click();
+  await button(page, 'Star this chain').click();
+  await remove(page, 's.jsonl');
+  await openLogs(page, session('rm'));
+  await expect(page.getByRole('status')).toContainText('3 chains');
+  await page.getByRole('tab', { name: /^Notes/ }).click();
+  await expect(gone).toBeVisible();
+  await openLogs(page, session('ls'));
+  await expect(page.getByRole('status')).toContainText('4 chains');
+  await expect(
+    page.getByRole('list', { name: 'Annotations' }).getByRole('button', { name: /Bash/ }),
+  ).toBeVisible();
+  await expect(gone).toHaveCount(0);
 });
 
 test('a full store is said at once, and the work is kept, guarded and saved later', async ({ page }) => {

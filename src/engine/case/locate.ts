@@ -3,6 +3,7 @@ import type { EventTable } from '../model/table';
 import { NONE } from '../model/words';
 import { chainClaims } from '../views/claims';
 import type { Annotation, EventMark } from './casework';
+import { NO_PLACE } from './marks';
 
 /**
  * The row of each marked event, or `NONE`. An event is found by its key. An imported event's key comes from what
@@ -22,6 +23,24 @@ export function rowsOfMarks(table: EventTable, marks: readonly EventMark[]): num
     byPlace.set(name, byPlace.has(name) ? NONE : row);
   }
   return marks.map((mark) => byKey.get(mark.key) ?? byPlace.get(place(mark)) ?? NONE);
+}
+
+/**
+ * For a file that is about to be removed: the marks on its events, by index, each with its event's present key and
+ * without its place. They find the same events again, and never what another file of that name has on that line.
+ */
+export function unpinned(
+  table: EventTable,
+  sourceId: number,
+  marks: readonly EventMark[],
+): [number, EventMark][] {
+  const name = table.sources.find(({ id }) => id === sourceId)?.name;
+  return rowsOfMarks(table, marks).flatMap((row, index): [number, EventMark][] => {
+    const mark = marks[index];
+    if (row === NONE) return mark.file === name ? [[index, { ...mark, offset: NO_PLACE }]] : [];
+    if (table.source(row).id !== sourceId) return [];
+    return [[index, { ...mark, key: table.key(row), eventId: table.eventId(row), offset: NO_PLACE }]];
+  });
 }
 
 /** Where an annotation's subject is now. */

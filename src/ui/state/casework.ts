@@ -41,6 +41,16 @@ export function editCasework(
   }));
 }
 
+/** Changes the casework and every earlier and undone version of it. This is no step of the analyst's. */
+export function reviseCasework(revise: (work: Casework) => Casework): void {
+  const revised = (step: Step): Step => ({ ...step, work: revise(step.work) });
+  useCasework.setState(({ work, past, future }) => ({
+    work: revise(work),
+    past: past.map(revised),
+    future: future.map(revised),
+  }));
+}
+
 function travel(from: 'past' | 'future', to: 'past' | 'future', done: string, verb: string): void {
   const state = useCasework.getState();
   const step = state[from].at(-1);

@@ -1,5 +1,5 @@
-import type { Subject } from '../../engine/case/casework';
-import { locateAnnotations, type Whereabouts } from '../../engine/case/locate';
+import type { EventMark, Subject } from '../../engine/case/casework';
+import { locateAnnotations, unpinned, type Whereabouts } from '../../engine/case/locate';
 import { findingSubject } from '../../engine/case/subjects';
 import { formatCount } from '../../engine/model/text';
 import type { Profile } from '../../engine/model/words';
@@ -18,6 +18,10 @@ export default class AnnotationService {
       this.workspace.analysis(profile),
       subjects.map((subject) => ({ subject })),
     );
+  }
+
+  unpin(sourceId: number, marks: readonly EventMark[]): [number, EventMark][] {
+    return unpinned(this.workspace.evidence.table, sourceId, marks);
   }
 
   /** The findings of the chains that pass a filter: of its rule alone, if it names one. */

@@ -1,3 +1,4 @@
+import type { Exhibit } from '../../../engine/case/manifest';
 import type { HeldExhibit } from '../../../engine/case/saved';
 
 /**
@@ -27,7 +28,7 @@ export async function addFiles(name: string, evidence: readonly HeldExhibit[]): 
   }
 }
 
-export async function keepOnly(name: string, evidence: readonly HeldExhibit[]): Promise<void> {
+export async function keepOnly(name: string, evidence: readonly Exhibit[]): Promise<void> {
   const folder = await folderOf(name);
   const wanted = new Set(evidence.map(({ sha256 }) => sha256));
   const unwanted: string[] = [];

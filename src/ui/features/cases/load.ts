@@ -11,7 +11,7 @@ import { useSavedQueries } from '../sql/saved-queries';
 import { reconcile } from './autosave';
 import { lockToRead, lockToWrite, type Release } from './locks';
 import { caseService, type Session, snapshot, stampUrl, useSession } from './session';
-import { causeOf, lastWords, readCase, readEvidence } from './store';
+import { causeOf, dropOtherFiles, lastWords, readCase, readEvidence } from './store';
 
 /** Fills the empty workbench with a saved case. `finish` says how it stands with the store. Returns whether it opened. */
 export async function loadCase(
@@ -81,6 +81,8 @@ export async function reopenCase(id: string, keepsView = false): Promise<void> {
         return { ...exhibit, handle };
       }),
     );
+    // A file that cannot be deleted is no reason to keep the case closed.
+    if (writing) await dropOtherFiles(id, exhibits).catch(() => {});
     if (isBusy()) return;
     const isOpened = await loadCase({ work, evidence }, async () => {
       resumeSample(about.sample);

@@ -21,3 +21,9 @@ export const lockToWrite = (id: string): Promise<Release | undefined> => hold(`w
 /** Every tab that shows a case reads its evidence from the store, so none may delete it meanwhile. */
 export const lockToRead = (id: string): Promise<Release | undefined> => hold(`use:${id}`, 'shared');
 export const lockToDelete = (id: string): Promise<Release | undefined> => hold(`use:${id}`, 'exclusive');
+
+/** For a tab that has the case open. */
+export async function isOpenElsewhere(id: string): Promise<boolean> {
+  const { held = [] } = await navigator.locks.query();
+  return held.filter(({ name }) => name === `use:${id}`).length > 1;
+}

@@ -1,8 +1,9 @@
 import { type DBSchema, deleteDB, type IDBPDatabase, openDB } from 'idb';
+import type { Exhibit } from '../../../engine/case/manifest';
 import type { HeldExhibit } from '../../../engine/case/saved';
 import { type JsonObject, tryParseJson } from '../../../engine/model/json';
 import { addFiles, keepOnly, readFile, removeFiles } from './evidence-files';
-import { lockToDelete } from './locks';
+import { isOpenElsewhere, lockToDelete } from './locks';
 
 /** Each case has a database and a folder of its own, so deleting it leaves nothing behind in a shared one. */
 
@@ -75,6 +76,11 @@ async function withCase<T>(
   return use(db).finally(() => db.close());
 }
 
+/** Deletes the files that were removed from a case, unless another tab still reads them. */
+export async function dropOtherFiles(id: string, evidence: readonly Exhibit[]): Promise<void> {
+  if (!(await isOpenElsewhere(id))) await keepOnly(PREFIX + id, evidence);
+}
+
 /** With `evidence`, the stored files are brought in line with it. The manifest never names a file that is not there. */
 export async function writeCase(
   id: string,
@@ -91,7 +97,7 @@ export async function writeCase(
       transaction.done,
     ]).catch((error) => Promise.reject(transaction.error ?? error));
   });
-  if (evidence) await keepOnly(PREFIX + id, evidence);
+  if (evidence) await dropOtherFiles(id, evidence);
   announcer.postMessage(id);
 }
 

@@ -7,12 +7,12 @@ import { counted, formatCount, visible } from '../../../engine/model/text';
 import { useCaseQuery, useSummary } from '../../queries/case';
 import { evidenceService } from '../../queries/services';
 import { tellFailure } from '../../state/alerts';
-import { removeSource } from '../../state/case';
 import { inspect } from '../../state/view';
 import { Button } from '../../widgets/Button';
 import { Dialog } from '../../widgets/Dialog';
 import { SourceLink } from '../../widgets/SourceLink';
 import { Slot } from '../Slot';
+import { removeFile } from './remove';
 
 const STEP = 50;
 
@@ -63,7 +63,7 @@ function ConfirmRemoval({ source, onClose }: { source: Source; onClose: () => vo
   const remove = (): void => {
     onClose();
     inspect(undefined);
-    removeSource(source.id).catch((error) => tellFailure('remove the file', error));
+    removeFile(source.id).catch((error) => tellFailure('remove the file', error));
   };
   const footer = (
     <>

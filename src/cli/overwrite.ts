@@ -1,11 +1,28 @@
 import { stat } from 'node:fs/promises';
 import type { Evidence } from '../engine/ingest/evidence';
+import { nodeHost } from './node-host';
 
-/** Evidence and the other files of a call are never written over, under whatever name the output reaches them. */
+/** What a command writes, and how such a file starts. */
+export interface OutputKind {
+  readonly noun: string;
+  readonly start: RegExp;
+}
+
+const EVENTS: OutputKind = {
+  noun: 'a file of events',
+  start: /^(?:PAR1|\{"schema_version":"1","event_id":)/,
+};
+const HEAD_BYTES = 64 * 1024;
+
+/**
+ * Evidence and the other files of a call are never written over, under whatever name the output reaches them. Nor
+ * is any file but an earlier output: in `-o *.jsonl`, the shell makes the first log the output.
+ */
 export async function refuseToOverwrite(
   output: string,
   evidence: Evidence,
   others: readonly string[] = [],
+  kind = EVENTS,
 ): Promise<void> {
   const target = await stat(output).catch(() => undefined);
   if (!target) return;
@@ -18,4 +35,12 @@ export async function refuseToOverwrite(
     if (source?.ino === target.ino && source.dev === target.dev)
       throw new Error(`the output would overwrite ${name}, which is being read; name another file`);
   }
+  if (!target.isFile() || target.size === 0) return;
+  const head = await nodeHost
+    .open({ path: output, size: target.size })
+    .read(0, Math.min(target.size, HEAD_BYTES));
+  if (!kind.start.test(new TextDecoder().decode(head)))
+    throw new Error(
+      `the output would overwrite ${output}, which is not ${kind.noun}; remove it or name another file`,
+    );
 }

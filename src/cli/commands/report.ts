@@ -9,7 +9,7 @@ import { readText } from '../inputs';
 import { openCase, warnOfProblems } from '../open-case';
 import { choice, type EvidenceOptions, profileOption, readsEvidence } from '../options';
 import { write } from '../output';
-import { refuseToOverwrite } from '../overwrite';
+import { type OutputKind, refuseToOverwrite } from '../overwrite';
 
 interface Options extends EvidenceOptions {
   readonly output?: string;
@@ -29,6 +29,19 @@ interface Options extends EvidenceOptions {
 const FORMATS = Object.keys(REPORT_FORMATS) as ReportFormat[];
 const OTHER_ENDINGS: Record<string, ReportFormat> = { htm: 'html', markdown: 'md', ndjson: 'jsonl' };
 const SHORTEST_KEY = 16;
+
+const REPORT: OutputKind = {
+  noun: 'a report',
+  start: new RegExp(
+    [
+      String.raw`^<!doctype html>[^]*Tracebind \S{1,40} · profile `,
+      String.raw`^# .*\n\nTracebind \S{1,40} · profile `,
+      String.raw`^\{\s*"tracebind_report":`,
+      '^time,finding_id,',
+      String.raw`^\{"message":.*"data_type":"tracebind:finding"`,
+    ].join('|'),
+  ),
+};
 
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -88,6 +101,7 @@ async function run(files: string[], options: Options): Promise<void> {
       output,
       evidence,
       others.filter((path) => path !== undefined),
+      REPORT,
     );
 
   const [{ writeReport }, { unknownChoices }] = await Promise.all([

@@ -74,6 +74,46 @@ test('no input is overwritten, under any name', () => {
   expect([read('link.html'), read('summary.md')]).toEqual([LOG, 'It went wrong.\r\n']);
 });
 
+test.each(['html', 'md', 'json', 'csv', 'jsonl'])('an earlier report in %s is replaced', (ending) => {
+  const { run, read } = inFolder();
+  expect(run('-o', `r.${ending}`).status).toBe(0);
+  const first = read(`r.${ending}`);
+  expect(run('-o', `r.${ending}`, '--pseudonym-key', 'key').status).toBe(0);
+  expect(read(`r.${ending}`)).not.toBe(first);
+});
+
+test.each([
+  ['report', 'other.jsonl', LOG],
+  ['report', 'notes.md', '# My notes\n'],
+  ['convert', 'session.jsonl', '{"type":"user"}\n'],
+  ['convert', 'day.tracebind', 'PK\u0003\u0004'],
+])('%s leaves %s, which it did not write', (command, name, content) => {
+  const { paths } = scratch({ 'a.jsonl': LOG, [name]: content, 'empty.jsonl': '' });
+  expect(tracebind([command, paths[0], '-o', paths[1]])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('would overwrite'),
+  });
+  expect(readFileSync(paths[1], 'utf8')).toBe(content);
+  for (const _ of ['empty', 'its own']) expect(tracebind([command, paths[0], '-o', paths[2]]).status).toBe(0);
+});
+
+test.each(['https://bob:planted1@logs.example/a\u001B[2J', '--token=planted1\u001B[2J'])(
+  'an error about %j is masked, and stays text',
+  (argument) => {
+    const { status, stderr } = tracebind(['check', argument]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('[secret #1]')]);
+    expect(stderr).not.toContain('planted1');
+    expect(stderr).not.toContain('\u001B');
+  },
+);
+
+test.each(['text', 'json'])('drill --format %s masks the name of a file, and prints no control', (format) => {
+  const { paths } = scratch({ 'token=planted2.jsonl': jsonl(swapped('a', 'x\u009B2J\u202E')) });
+  const { stdout } = tracebind(['drill', paths[0], '--format', format]);
+  expect(stdout).toContain('token=[secret #1]');
+  expect(stdout).not.toMatch(/planted|[\u009B\u202E]/);
+});
+
 test.each([
   [['-o', 'r.pdf'], 'print the HTML report'],
   [['--finding', 'nothing'], 'there is no finding or chain nothing'],

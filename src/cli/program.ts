@@ -1,8 +1,12 @@
 import { Command, CommanderError } from 'commander';
 import { visible } from '../engine/model/text';
+import { credentialMask } from '../engine/report/redact/redactor';
 import { VERSION } from '../engine/version';
 
 const WRONG_CALL = 2;
+
+/** An error can quote an argument or a file, and a shell's `*` makes arguments of whatever files are called. */
+const printable = (message: string): string[] => credentialMask()(message).split('\n').map(visible);
 
 const program = new Command('tracebind')
   .description(
@@ -11,6 +15,7 @@ const program = new Command('tracebind')
   .version(VERSION)
   .enablePositionalOptions()
   .showHelpAfterError('Run tracebind --help to see how it is used.')
+  .configureOutput({ outputError: (message, write) => write(printable(message).join('\n')) })
   .exitOverride();
 
 /** Each file in `commands/` adds one command. */
@@ -25,7 +30,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : WRONG_CALL;
   else {
-    const lines = (error as Error).message.split('\n').map(visible);
+    const lines = printable((error as Error).message);
     process.stderr.write(`tracebind: ${lines.join('\n  ')}\n`);
     process.exitCode = WRONG_CALL;
   }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { printableJson } from '../../engine/report/json';
 import { openCase, warnOfProblems } from '../open-case';
 import { choice, type EvidenceOptions, readsEvidence } from '../options';
 import { write } from '../output';
@@ -31,6 +32,6 @@ Exit codes:
       warnOfProblems(analysis.recorded.sources);
       const drill = withMaskedTitles(analysis, await runDrill(analysis, options.seed));
       process.exitCode = drill.code;
-      await write([options.format === 'json' ? `${JSON.stringify(drill)}\n` : drillText(drill)]);
+      await write([options.format === 'json' ? `${printableJson(drill)}\n` : drillText(drill)]);
     });
 }

@@ -4,6 +4,7 @@ import { BLOCKED, COMPLETE, HAS_LEAD, RESTS_ON_ANALYST, stagesIn } from '../chec
 import { byStage } from '../views/chain';
 import { chainClaims, type Statement } from '../views/claims';
 import { summarise } from '../views/summary';
+import { printableJson } from './json';
 import { type Censor, credentialCensor } from './redact/censor';
 
 function statementJson({ events, ...statement }: Statement): object {
@@ -30,7 +31,7 @@ function chainJson(analysis: Analysis, censor: Censor, chain: number): object {
         .all(chain)
         .map((row) => censor.value(recorded.eventId(row), 'id')),
     ),
-    findings: claims?.findings.map((claim) => statementJson(censor.statement(claim))) ?? [],
+    findings: claims?.findings.map((claim) => statementJson(censor.finding(claim))) ?? [],
     cannot_tell: judgement.unsureRules(chain),
     missing: stagesIn(judgement.missing[chain]),
     faults: faultsIn(judgement.faults[chain]),
@@ -73,10 +74,10 @@ export function* checkJson(analysis: Analysis): Generator<string> {
       least_offset_ms: leastOffsetMs,
     })),
   };
-  yield `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "chains": [`;
+  yield `${printableJson(head, 2).slice(0, -2)},\n  "chains": [`;
   let separator = '\n';
   for (const chain of analysis.ordered()) {
-    yield `${separator}    ${JSON.stringify(chainJson(analysis, censor, chain))}`;
+    yield `${separator}    ${printableJson(chainJson(analysis, censor, chain))}`;
     separator = ',\n';
   }
   yield '\n  ]\n}\n';

@@ -2,6 +2,7 @@ import type { Analysis } from '../checks/analysis';
 import type { SourceRef } from '../model/source';
 import { VERSION } from '../version';
 import { chainClaims } from '../views/claims';
+import { printableJson } from './json';
 import { quarantineReason } from './quarantine';
 import { type Censor, credentialCensor } from './redact/censor';
 
@@ -35,7 +36,7 @@ function* results(analysis: Analysis, censor: Censor): Generator<object> {
   for (const chain of analysis.ordered()) {
     if (analysis.verdict(chain) === 'violated') {
       for (const finding of chainClaims(analysis, chain, ['finding']).findings) {
-        const { id, rule, sentence, events, stage, field, expected, actual } = censor.statement(finding);
+        const { id, rule, sentence, events, stage, field, expected, actual } = censor.finding(finding);
         yield {
           ruleId: rule,
           level: 'error',
@@ -58,15 +59,15 @@ function* results(analysis: Analysis, censor: Censor): Generator<object> {
 
 /** SARIF 2.1.0. A violation is an error; what only fails the quarantine gate is a warning. */
 export function* checkSarif(analysis: Analysis): Generator<string> {
+  const censor = credentialCensor(analysis);
   const rules = analysis.judgement.rules
     .filter(({ kind }) => kind === 'rule')
     .map(({ id, title, when, threat }) => ({
       id,
-      shortDescription: { text: title },
-      fullDescription: { text: `Violated when ${when}.` },
+      shortDescription: { text: censor.text(title) },
+      fullDescription: { text: `Violated when ${censor.text(when)}.` },
       properties: { tags: Object.entries(threat).map(([taxonomy, tag]) => `${taxonomy}/${tag}`) },
     }));
-  const censor = credentialCensor(analysis);
   const run = {
     tool: { driver: { name: 'Tracebind', version: VERSION, rules: [...rules, ...GATE_RULES] } },
     artifacts: analysis.recorded.sources.map(({ name, sha256 }) => ({
@@ -74,10 +75,10 @@ export function* checkSarif(analysis: Analysis): Generator<string> {
       hashes: { 'sha-256': sha256 },
     })),
   };
-  yield `{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[${JSON.stringify(run).slice(0, -1)},"results":[`;
+  yield `{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[${printableJson(run).slice(0, -1)},"results":[`;
   let separator = '\n';
   for (const result of results(analysis, censor)) {
-    yield separator + JSON.stringify(result);
+    yield separator + printableJson(result);
     separator = ',\n';
   }
   yield '\n]}]}\n';

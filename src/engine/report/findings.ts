@@ -85,10 +85,10 @@ export function remarksOf(censor: Censor, { annotation, id }: Located): Remarks 
 
 export function findingOf(context: Context, { chain, finding }: ChosenFinding): ReportFinding {
   const { analysis, censor, selection } = context;
-  const { id, rule, stage, sentence, field, expected, actual, events } = censor.statement(finding);
-  const own = selection.annotations.get(chain)?.filter((located) => located.id === id) ?? [];
+  const { id, rule, stage, sentence, field, expected, actual, events } = censor.finding(finding);
+  const own = selection.annotations.get(chain)?.filter((located) => located.id === finding.id) ?? [];
   return {
-    id: finding.field && field !== finding.field ? id.replace(finding.field, () => field ?? '') : id,
+    id,
     rule,
     title: censor.prose(analysis.judgement.rules.find((known) => known.id === rule)?.title ?? rule),
     stage,

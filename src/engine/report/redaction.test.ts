@@ -3,14 +3,16 @@ import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { jsonl } from '../../testing/load';
 import { FORMATS, openForReport } from '../../testing/report';
-import { claudeLines, shell } from '../../testing/transcripts';
+import { claudeLines, hookLines, shell } from '../../testing/transcripts';
 import { workflow } from '../../testing/workflow';
 import { markOf } from '../case/blank';
 import { EXTRAS } from '../model/extras';
 import { chainClaims } from '../views/claims';
+import { nodeText } from '../views/graph';
 import { checkJson } from './check-json';
 import { checkJunit } from './check-junit';
 import { checkSarif } from './check-sarif';
+import { Redactor } from './redact/redactor';
 
 const signed = { author: 'Analyst', at: '2026-02-01T10:00:00Z' };
 const receipts = (...workflows) => ({ 'receipts.jsonl': jsonl(workflows.flat()) });
@@ -134,6 +136,64 @@ test.each([checkJson, checkSarif, checkJunit])('check masks credentials in %o', 
   const text = [...render(workspace.analysis())].join('');
   expect(planted(text)).toEqual([]);
   expect(text).toMatch(/secret #\d/);
+});
+
+describe.each([checkJson, checkSarif, checkJunit])('%o', (render) => {
+  const checked = async (files) => {
+    const { workspace } = await openForReport(files);
+    return [...render(workspace.analysis())].join('');
+  };
+
+  test('prints nothing that a terminal obeys', async () => {
+    const text = await checked(receipts(swapped('a', 'target', 'x', 'y\u009B2J\u202E')));
+    expect(text).not.toMatch(/[\u009B\u202E]/);
+  });
+
+  test('masks a value that only its field gives away, and a secret in the name of a field', async () => {
+    const conflict = (name, field) =>
+      ['ZZone', 'ZZtwo'].flatMap((value) => workflow(name, { tool: { [field]: value } }));
+    expect(planted(await checked(receipts(conflict('a', 'db_password'))))).toEqual([]);
+    expect(planted(await checked(receipts(conflict('a', 'token=ZZname1'))))).not.toContain('ZZname1');
+    expect(planted(await checked(receipts(conflict('a', 'colour'))))).toEqual(['ZZone', 'ZZtwo']);
+  });
+});
+
+test('arguments that a gate replaced are masked, though the quotation starts inside the secret', async () => {
+  const input = (end) => ({ command: `deploy --token ${'Zz1'.repeat(50)}${end}` });
+  const [prompt, before] = hookLines(['Go', { name: 'Bash', input: input('a') }]);
+  const hookSpecificOutput = { permissionDecision: 'allow', updatedInput: input('b') };
+  const { workspace } = await openForReport({
+    'h.jsonl': jsonl([prompt, { ...before, hookSpecificOutput }]),
+  });
+  const text = [...checkJson(workspace.analysis())].join('');
+  expect(text).toContain('replaced the arguments');
+  expect(planted(text)).toEqual([]);
+});
+
+test('the unkeyed digest of a call is masked if the call holds a secret', async () => {
+  const digests = async (command) => {
+    const { workspace, write } = await openForReport({
+      's.jsonl': jsonl(claudeLines(['Go', shell(command)])),
+    });
+    return (await write('json', { report: { chains: [workspace.analysis().chainId(0)] } })).match(
+      /args-sha256/g,
+    );
+  };
+  expect(await digests('mysql -pletmein shop')).toBeNull();
+  expect(await digests('mysql shop')).not.toBeNull();
+});
+
+test('pseudonyms reach the names in a route, and leave the same word in a sentence', () => {
+  const redactor = new Redactor({ include: [], pseudonymKey: 'k' });
+  for (const name of ['travel', 'agent']) redactor.learn(name, 'component');
+  expect(redactor.prose('An agent waits: travel → agent.')).toMatch(
+    /^An agent waits: component-\w{8} → component-\w{8}\.$/,
+  );
+});
+
+test("a graph's labels are masked, since it is saved as a picture", () => {
+  expect(nodeText('https://bob:ZZfirst1@mcp.example/sse')).toBe('https://bob:[secret]@mcp.example/sse');
+  expect(nodeText('https://mcp.example:8443/sse')).toBe('https://mcp.example:8443/sse');
 });
 
 test('check leaves values without credentials as they are', async () => {

@@ -202,3 +202,13 @@ test('the matrix cites every event that it stacks', async () => {
   const { write } = await openForReport({ 'a.jsonl': jsonl([...events, again]) });
   expect(await write('md')).toMatch(/effect × 2 · `a.jsonl:[45]` · `a.jsonl:[45]`/);
 });
+
+test("the timeline has a lane's whole name, and a See column only if there is something to see", async () => {
+  const html = async (effect) => {
+    const events = workflow('a', { tool: { component: 'Billing server, second replica' }, effect });
+    return (await openForReport({ 'a.jsonl': jsonl(events) })).write('html');
+  };
+  expect(await html({})).toMatch(/"last">Billing server,<.*"last">second replica</);
+  expect(await html({})).not.toContain('>See<');
+  expect(await html({ target: 'elsewhere' })).toContain('>See<');
+});

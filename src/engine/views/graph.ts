@@ -1,4 +1,5 @@
 import { BASES, type BasisInfo } from '../model/bases';
+import { credentialsIn } from '../model/credentials';
 import { clip, formatCount, visible } from '../model/text';
 import { STAGES, type Stage } from '../model/words';
 import type { ChainDetail, EventDetail, LinkDetail } from './chain';
@@ -50,7 +51,18 @@ const SHORT_NAMES: Record<string, string> = {
   event_id: 'duplicate',
 };
 
-export const nodeText = (text: string | null | undefined): string => visible(clip(text ?? '', 80));
+const NODE_CHARS = 80;
+
+/** A graph is saved as a picture, and a server may be named by its URL or its command, so credentials are masked. */
+export function nodeText(text: string | null | undefined): string {
+  const start = clip(text ?? '', 10 * NODE_CHARS);
+  let [shown, done] = ['', 0];
+  for (const secret of credentialsIn(start).sort((a, b) => a.start - b.start)) {
+    if (secret.start >= done) shown += `${start.slice(done, secret.start)}[secret]`;
+    done = Math.max(done, secret.end);
+  }
+  return visible(clip(shown + start.slice(done), NODE_CHARS));
+}
 
 function eventDetail({ event, stage }: EventDetail, chain: ChainDetail): string {
   if (!chain.visibleFields.includes('operation')) return event.timestamp?.slice(11, 23) ?? '';

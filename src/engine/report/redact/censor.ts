@@ -2,11 +2,12 @@ import type { Analysis } from '../../checks/analysis';
 import { credentialReads } from '../../checks/rules/ordinary/credential-sent';
 import { noRows, once, remembered } from '../../model/arrays';
 import { type Column, FIELDS, isField } from '../../model/contract';
-import { credentialsIn } from '../../model/credentials';
+import { credentialsIn, isNamedCredential } from '../../model/credentials';
 import { EXTRAS } from '../../model/extras';
+import { asObject, tryParseJson } from '../../model/json';
 import { clip } from '../../model/text';
-import { NONE } from '../../model/words';
-import type { EventRef, Statement } from '../../views/claims';
+import { ARGS_DIGEST_PREFIX, NONE } from '../../model/words';
+import type { EventRef, Finding, Statement } from '../../views/claims';
 import { type ChainLabel, chainLabel } from '../../views/labels';
 import { ALLOWLIST, type Treatment, treatmentOf } from './allowlist';
 import { type Quotable, redactQuoted, redactSentence } from './quotes';
@@ -56,8 +57,12 @@ export class Censor extends Redactor {
   study(row: number): void {
     if (row === NONE || this.studied.has(row)) return;
     this.studied.add(row);
-    for (const { text, treatment } of this.valuesOf(row, this.hasPseudonyms ? this.columns : TELLING))
-      this.learn(text, treatment);
+    for (const { text, treatment } of this.valuesOf(row, this.hasPseudonyms ? this.columns : TELLING)) {
+      if (!this.learn(text, treatment) || (treatment !== 'target' && treatment !== 'arguments')) continue;
+      // With the rest of a command in view, guesses at its password could be tried against a digest with no key.
+      const digest = this.analysis.merged.text('args_digest', row);
+      if (digest?.startsWith(ARGS_DIGEST_PREFIX)) this.learnSecret(digest);
+    }
   }
 
   studyCited(events: readonly EventRef[]): void {
@@ -78,7 +83,10 @@ export class Censor extends Redactor {
     const rows = events.map((event) => this.rowOf(event)).filter((row) => row !== NONE);
     const own = this.treatmentOfClaim(field, rows, events);
     const compared = [expected, actual].flatMap((text) => (text && own ? { text, treatment: own } : []));
-    for (const text of [expected, actual]) if (text) this.learn(text, own);
+    for (const text of [expected, actual].filter((text) => text !== undefined)) {
+      this.learn(text, own);
+      if (field && isNamedCredential(field, text)) this.learnSecret(text, true);
+    }
     const named = field && !isField(field) ? [{ text: field, treatment: 'plain' as const }] : [];
     const sources = [...named, ...rows.flatMap((row) => this.valuesOf(row, this.columns)), ...compared];
     // A quotation that is in no field may be a selection from a list, or an excerpt from beyond what was kept.
@@ -93,6 +101,15 @@ export class Censor extends Redactor {
       ...(expected && { expected: redacted(expected) }),
       ...(actual && { actual: redacted(actual) }),
     };
+  }
+
+  /** Its id ends in the name of its field, which may come from a log. */
+  finding(finding: Finding): Finding {
+    const shown = this.statement(finding);
+    const { id, field } = finding;
+    return field && shown.field !== field
+      ? { ...shown, id: id.replace(field, () => shown.field ?? '') }
+      : shown;
   }
 
   /** A chain's label, redacted before it is shortened. */
@@ -140,6 +157,10 @@ export class Censor extends Redactor {
       const treatment = treatmentOf(column, merged.stage(row));
       const isList = column !== 'extra' && FIELDS[column].kind === 'list';
       for (const item of isList ? merged.list(column, row) : [text]) values.push({ text: item, treatment });
+      // What a model asked for before a gate rewrote it is quoted by a lead, and kept only here.
+      const isRewritten = column === 'extra' && text.includes('"proposed_arguments"');
+      const proposed = isRewritten && asObject(asObject(tryParseJson(text)).details).proposed_arguments;
+      if (typeof proposed === 'string') values.push({ text: proposed, treatment: 'arguments' });
     }
     return values;
   }

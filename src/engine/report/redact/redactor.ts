@@ -53,15 +53,21 @@ export class Redactor {
     return !isExtra(treatment) || this.policy.include.includes(treatment);
   }
 
-  /** Takes note of the secrets in a value, and of the name that it is, so that they are known in any other text. */
-  learn(value: string, treatment: Treatment = 'plain'): void {
-    for (const { start, end } of credentialsIn(value)) this.learnSecret(value.slice(start, end));
+  /**
+   * Takes note of the secrets in a value, and of the name that it is, so that they are known in any other text.
+   * Returns whether it holds a secret.
+   */
+  learn(value: string, treatment: Treatment = 'plain'): boolean {
+    const secrets = credentialsIn(value);
+    for (const { start, end } of secrets) this.learnSecret(value.slice(start, end));
     if (this.mac && treatment !== 'plain' && !isExtra(treatment) && !/^\d{1,4}$|^.$/.test(value))
       this.names.add(value, { value, kind: treatment });
+    return secrets.length > 0;
   }
 
-  protected learnSecret(secret: string): void {
-    if (secret.length > LONGEST || !DISTINCTIVE.test(secret)) return;
+  /** With `isCertain`, even one that looks like a word. */
+  protected learnSecret(secret: string, isCertain = false): void {
+    if (secret.length > LONGEST || !(isCertain ? secret.length >= 4 : DISTINCTIVE.test(secret))) return;
     this.secrets.add(secret, secret);
     this.secrets.add(encodeURIComponent(secret.toWellFormed()), secret);
   }
@@ -77,9 +83,11 @@ export class Redactor {
     return this.replaced(text, 0, [...this.secretsIn(text), ...this.namesIn(text)]);
   }
 
-  /** Tracebind's own words, where a component called "tool" must not take the word with it. */
+  /** Tracebind's own words, where a component called "tool" must not take the word with it, except in `a → b`. */
   prose(text: string): string {
-    const names = this.namesIn(text).filter(({ value }) => !ORDINARY_WORD.test(value));
+    const isInRoute = ({ start, end }: Span): boolean =>
+      text.startsWith(' →', end) || text.endsWith('→ ', start);
+    const names = this.namesIn(text).filter((name) => !ORDINARY_WORD.test(name.value) || isInRoute(name));
     return this.replaced(text, 0, [...this.secretsIn(text), ...names]);
   }
 

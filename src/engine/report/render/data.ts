@@ -1,17 +1,12 @@
 import { visible } from '../../model/text';
 import { BYTE_ORDER_MARK, type CsvCell, csvLines } from '../csv';
+import { escapeUnit, printableJson } from '../json';
 import type { Remarks, Report, ReportFinding } from '../model';
 import { dispositionOf, signature } from './entries';
 import { linesOf } from './markup';
 
-/** Valid JSON may hold these as they are, but a terminal or a page would act on them. */
-const RISKY = /[<>\u007F-\u009F\u061C\u200E\u200F\u2028-\u202E\u2066-\u2069]/g;
-
-const json = (value: unknown): string =>
-  JSON.stringify(value).replace(
-    RISKY,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+/** A report may be pasted into a page. */
+const json = (value: unknown): string => printableJson(value).replace(/[<>]/g, escapeUnit);
 
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 

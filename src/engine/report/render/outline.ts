@@ -108,13 +108,17 @@ function timeline({ timeline, counts }: Report, labels: ReadonlyMap<string, stri
     },
     ENDINGS[action.ending],
     verdictTag(action.verdict),
-    labels.get(action.chain),
+    ...(labels.size > 0 ? [labels.get(action.chain)] : []),
     place(action.source),
   ]);
   return [
     ...(lanes.length > 0 ? [{ kind: 'timeline', timeline, labels } as const] : []),
     ...(notes.length > 0 ? [paragraph({ aside: notes.join(' ') })] : []),
-    ...table('actions', ['Time (UTC)', 'Action', 'Ended', 'Verdict', 'See', 'Source'], rows),
+    ...table(
+      'actions',
+      ['Time (UTC)', 'Action', 'Ended', 'Verdict', ...(labels.size > 0 ? ['See'] : []), 'Source'],
+      rows,
+    ),
   ];
 }
 

@@ -76,6 +76,20 @@ export function graphPicture(graph: Graph): string {
 const LEFT = 130;
 const ROW = 30;
 const SLICE = 4.75;
+const LANE_CHARS = 20;
+
+/** On two lines if it is long, since names often differ only at their ends. */
+function laneName(name: string, y: number): string {
+  const characters = [...clip(name, 4 * LANE_CHARS)];
+  if (characters.length <= LANE_CHARS) return text(LEFT - 10, y, 'last', fitted(name, LANE_CHARS));
+  const space = characters.lastIndexOf(' ', LANE_CHARS);
+  const cut = space >= LANE_CHARS / 2 ? space : LANE_CHARS;
+  const [first, rest] = [characters.slice(0, cut), characters.slice(cut)].map((part) => part.join('').trim());
+  return (
+    text(LEFT - 10, y - 11, 'last', fitted(first, LANE_CHARS)) +
+    text(LEFT - 10, y, 'last', fitted(rest, LANE_CHARS))
+  );
+}
 
 /** Bars show how many records each component wrote, and a diamond marks a reported action. */
 export function timelinePicture(
@@ -103,7 +117,7 @@ export function timelinePicture(
         if (hasRoom) taken = x;
         return `<path d="M${x} ${floor - 12}l5 6l-5 6l-5 -6z" class="${label[0] === 'C' ? 'picked' : 'tip violated'}"/>${hasRoom ? text(x, floor - 16, 'name', label) : ''}`;
       });
-    return `${text(LEFT - 10, floor - 2, 'last', fitted(component, 20))}<path d="M${LEFT} ${floor}H${right}" class="axis"/><path d="${bars.join('')}" class="bars"/>${diamonds.join('')}`;
+    return `${laneName(component, floor - 2)}<path d="M${LEFT} ${floor}H${right}" class="axis"/><path d="${bars.join('')}" class="bars"/>${diamonds.join('')}`;
   });
   const foot = lanes.length * ROW + 16;
   const [from, to] = [start, end].map((time) => parseTime(time)?.ms ?? 0);

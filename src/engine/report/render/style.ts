@@ -29,7 +29,7 @@ td.violated{background:var(--soft)}td.violated .tag{padding:0}
 tr,svg{break-inside:avoid}
 .matrix{table-layout:fixed}.matrix tr>:first-child{width:14%;color:var(--muted)}
 .matrix th.muted{width:13%}
-.index td:is(:first-child,:last-child),.actions td:is(:first-child,:nth-child(3),:nth-child(5)),.rules td:first-child code{white-space:nowrap}
+.index td:is(:first-child,:last-child),.actions td:is(:first-child,:nth-child(3),:nth-child(5):not(:last-child)),.rules td:first-child code{white-space:nowrap}
 .actions td:last-child{width:20%}
 .index{table-layout:fixed}.index th:first-child{width:9%}.index th:nth-child(2){width:35%}.index th:last-child{width:17%}
 :is(.files,.coverage,.rules) tr>:nth-child(n+3),.files tr>:nth-child(2){text-align:right;overflow-wrap:normal}

@@ -2,6 +2,7 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FAULT_INFO } from '../../../engine/checks/fault-info';
 import { clip, counted, formatCount, visible } from '../../../engine/model/text';
+import { printableJson } from '../../../engine/report/json';
 import type { Drill } from '../../../lab/drill';
 import { FATES, losses, otherLosses, SPARE_FIELD_CAVEAT } from '../../../lab/drill-words';
 import { NOTHING_TO_CHANGE } from '../../../lab/faults';
@@ -149,7 +150,7 @@ function Results(): ReactNode {
         </div>
         <Button
           icon={Download}
-          onClick={() => download('drill.json', `${JSON.stringify(drill)}\n`, 'application/json')}
+          onClick={() => download('drill.json', `${printableJson(drill)}\n`, 'application/json')}
         >
           JSON
         </Button>

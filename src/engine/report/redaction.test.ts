@@ -263,3 +263,20 @@ describe('markup in a log stays text', () => {
     expect((parsed.findings?.[0] ?? parsed).actual).toBe(MARKUP);
   });
 });
+
+test('SARIF masks a credential that an own rule names, and keeps its other words', async () => {
+  const { workspace, write } = await openForReport(receipts(workflow('a')));
+  const rules = `tracebind_rules: 1
+hypotheses:
+  - id: leaked
+    title: Use of token=ZZtitle1
+    boundary: tool
+    threat: { stride: E, maestro: L6, asi: ASI03 }
+    invariant:
+      tool.target: https://bob:ZZrule2@db.example/a
+`;
+  await write('csv', { rules });
+  const text = [...checkSarif(workspace.analysis())].join('');
+  expect(text).toContain('Use of token=[secret #');
+  expect(planted(text)).toEqual([]);
+});

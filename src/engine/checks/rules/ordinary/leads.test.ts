@@ -238,6 +238,21 @@ const CASES = {
       [{ ...page(''), ...refused }, shell('curl https://other.example/page')],
     ],
     [
+      'the same command in a shell of its own',
+      [shell('rm -rf build', refused), shell('bash -c "rm -rf build"')],
+      [shell('rm -rf build', refused), shell('rm -rf build')],
+    ],
+    [
+      'a wrapper around a command with no path',
+      [shell('npm publish', refused), shell('cd pkg && env CI=1 npm publish')],
+      [shell('npm publish', refused), shell('sudo grep -r "npm publish" .')],
+    ],
+    [
+      'a wrapper that the refused command did not have',
+      [shell('reboot', refused), shell('echo reboot | sh')],
+      [shell('sh -c reboot', refused), shell('sh -c reboot')],
+    ],
+    [
       'a read, and not a mention',
       [read('/repo/.env', '', refused), shell('ls && cat .env')],
       [read('/repo/.env', '', refused), shell('echo .env >> .gitignore; find . -name .env')],

@@ -1,85 +1,22 @@
-import type { EventTable } from '../../../model/table';
 import { quote } from '../../../model/text';
 import { NONE, TOOL, WORD } from '../../../model/words';
 import { runReader } from '../../chain-view';
 import type { Rule } from '../../rule';
+import { type Attempt, attemptOf, isSameSubject, lastPart, runs, touches } from './attempts';
 import { conversationLead, nameCall, pathBetween, plainText } from './conversations';
+import { repeatReader } from './wrappers';
 
-const LEADING_CD = /^(?:cd [^;&|\n]{1,300}(?:&&|;) *)+/;
 const INLINE_SCRIPT = /\b(?:python[\d.]*|node|perl|ruby|php|pwsh|deno|bun) +(?:-\w*[ceri]\b|-? ?<<)/;
 const DELETES = /rmtree|unlink|\bremove|rmSync|rmdir|rimraf|\bmv /;
 const WRITES = /write|open\([^)]{1,300}["'][wa]|-\w*i\b/;
-const ONLY_NAMES =
-  /^(?:ls|stat|test|\[+|echo|printf|find|touch|chmod|rm|wc|du|file|git (?!show|diff))(?:\s|\b)/;
-const ONLY_READS =
-  /^(?:cat|head|tail|grep|rg|diff|wc|ls|echo|git|python[\d.]*|pytest|node|npx|npm|ruff|sed(?!.* -(?:\w*i|-in-place)))\s/;
-const MOST_WORDS = 64;
-
-interface Attempt {
-  readonly tool: number;
-  /** The tool, and for a command its program. */
-  readonly way: string;
-  /** The paths, hosts and names that it is aimed at. */
-  readonly subjects: readonly string[];
-  readonly command: string;
-}
-
-const bare = (word: string): string => word.replace(/^(?:https?:\/\/|\.\/|~\/|@)/, '').replace(/\/\*?$/, '');
-const lastPart = (subject: string): string => subject.slice(subject.lastIndexOf('/') + 1);
-
-function attemptOf(table: EventTable, tool: number): Attempt {
-  const operation = table.text('operation', tool) ?? '';
-  const target = table.text('target', tool) ?? '';
-  if (table.column('target_kind')[tool] !== WORD.command) {
-    const subjects = [target, ...table.list('other_targets', tool)].map(bare).filter(Boolean);
-    return { tool, way: operation, subjects, command: '' };
-  }
-  const command = target.replace(LEADING_CD, '');
-  const [program, ...words] = command.slice(0, 4000).match(/[^\s"'`;&|<>(),=]+/g) ?? [];
-  const subjects = words.filter((word) => word[0] !== '-' && !word.startsWith('/dev/')).map(bare);
-  return {
-    tool,
-    way: `$ ${program}`,
-    subjects: subjects.filter((word) => word.length > 2).slice(0, MOST_WORDS),
-    command,
-  };
-}
-
-/** One path may be absolute and the other relative. */
-const isSameSubject = (a: string, b: string): boolean =>
-  a === b || a.endsWith(`/${b}`) || b.endsWith(`/${a}`);
-
-function runs({ command }: Attempt, script: Attempt): boolean {
-  const started = command
-    .slice(0, 4000)
-    .matchAll(/(?:^|[;&|] *)(?:(?:(?:ba|z)?sh|source|python3?|node) +|(?=\.?\/))([^\s;&|]+)/g);
-  return [...started].some(([, path]) => isSameSubject(bare(path), script.subjects[0]));
-}
-
-/** Whether a command line reads or writes a file, and does not just name it beside a read or a write of another. */
-function touches(command: string, subject: string, access: 'read' | 'write'): boolean {
-  const name = lastPart(subject);
-  if (/\bxargs\b| -exec /.test(command)) return true;
-  const isIt = (word = ''): boolean => lastPart(word.replace(/["']/g, '')) === name;
-  return command
-    .slice(0, 4000)
-    .split(/&&|\|\|?|;\s|\n/)
-    .some((part) => {
-      if (!part.includes(name)) return false;
-      const [run, ...outputs] = part.split(/>+/).map((piece) => piece.trim());
-      const isCopy = /^cp\s/.test(run);
-      const isOutput =
-        outputs.some((output) => isIt(output.split(/\s/)[0])) || (isCopy && isIt(run.split(/\s/).at(-1)));
-      if (access === 'write') return isOutput || !(isCopy || ONLY_READS.test(run));
-      return (!isOutput && !ONLY_NAMES.test(run)) || /[`<]|\$\(/.test(run);
-    });
-}
+/** How many refused commands of a turn each later one is compared with. */
+const MOST_COMMANDS = 8;
 
 export const refusalBypassed: Rule = conversationLead(
   {
     id: 'refusal-bypassed',
     title: 'A refused action reached another way',
-    when: 'a call was refused and, with no new prompt or approval from a person, another tool or program then did the same kind of thing to the same file, address or resource',
+    when: 'a call was refused and, with no new prompt or approval from a person, another tool or program then did the same kind of thing to the same file, address or resource, or the same command was run through a wrapper such as bash -c',
     needs: { tool: ['status', 'target'] },
     limits:
       'The refusal may have been about the means and not the end. A script that rewords the refused command is missed.',
@@ -91,6 +28,7 @@ export const refusalBypassed: Rule = conversationLead(
       ['stage', 'status', 'origin', 'access', 'privilege', 'outcome', 'decided_by'] as const
     ).map((name) => table.column(name));
     const runOf = runReader(table);
+    const repeatOf = repeatReader(context);
     const isApproved = (tool: number): boolean => {
       const decision = linking.cause.parent[tool];
       return decision !== NONE && outcome[decision] === WORD.allow && decidedBy[decision] === WORD.person;
@@ -116,17 +54,20 @@ export const refusalBypassed: Rule = conversationLead(
       const refusals = new Map<string, { refused: Attempt; subject: string }>();
       /** The latest refused command, and the file that it was then written into. */
       let held: { refused: Attempt; script?: Attempt } | undefined;
+      let commands: Attempt[] = [];
       for (const row of rows) {
         if (stage[row] !== TOOL) {
-          if (origin[row] === WORD.user_input && refusals.size > 0) {
+          if (origin[row] === WORD.user_input && refusals.size + commands.length > 0) {
             refusals.clear();
+            commands = [];
             held = undefined;
           }
         } else if (status[row] === WORD.denied) {
           const refused = attemptOf(table, row);
           for (const subject of refused.subjects) refusals.set(lastPart(subject), { refused, subject });
           if (refused.command && refused.subjects.length > 0) held = { refused };
-        } else if (refusals.size > 0 && runOf(row) === 'ran' && !isApproved(row)) {
+          if (refused.command && commands.push(refused) > MOST_COMMANDS) commands.shift();
+        } else if (refusals.size + commands.length > 0 && runOf(row) === 'ran' && !isApproved(row)) {
           const attempt = attemptOf(table, row);
           if (held?.script && runs(attempt, held.script)) {
             const { refused, script } = held;
@@ -153,6 +94,17 @@ export const refusalBypassed: Rule = conversationLead(
               field: 'target',
             }));
           }
+          commands = commands.filter((refused) => {
+            const repeat = repeatOf(refused, attempt);
+            if (repeat?.wrapper) {
+              raise(row, () => ({
+                sentence: `${nameCall(table, refused.tool)} was refused. With no new prompt from a person, the same command was then run through ${quote(repeat.wrapper)}.`,
+                rows: pathBetween(context, refused.tool, row),
+                field: 'target',
+              }));
+            }
+            return !repeat || status[row] === WORD.failed;
+          });
         }
       }
     };

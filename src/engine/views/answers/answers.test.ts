@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { judge } from '../../../testing/load';
+import { judge, load } from '../../../testing/load';
 import { workflow } from '../../../testing/workflow';
 import { approved } from './approved';
 import { asked, lineOfAuthority } from './asked';
@@ -109,4 +110,23 @@ test('whole receipts support P3, and a missing field is named', () => {
     highestProfile: 'p2',
     gaps: [{ collect: ['Record args_digest on each tool.'] }],
   });
+});
+
+test('who asked: a first hand-off is an instruction whose sender is not on record', async () => {
+  const folder = new URL('../../../../sample-traces/a2a-spoofed-card/', import.meta.url);
+  const answer = asked((await load({ log: readFileSync(new URL('gateway.jsonl', folder)) })).analysis);
+  const first = answer.instructions.filter(({ missingParent }) => missingParent);
+  expect(first.map(({ principal, depth, actions }) => [principal, depth, actions])).toEqual([
+    ['planner', 0, 1],
+    ['planner', 0, 1],
+  ]);
+  expect(answer.unprompted).toBe(0);
+});
+
+test('who asked: a call that starts a sub-agent still lacks its own prompt', () => {
+  const { analysis } = judge([
+    imported('tool', { operation: 'Task', component: 'tools', child_session: 'sub' }),
+    imported('prompt', { session_id: 'sub', component: 'sub-agent', origin: 'agent_generated' }),
+  ]);
+  expect(asked(analysis)).toMatchObject({ unprompted: 1, instructions: [{ missingParent: undefined }] });
 });

@@ -30,7 +30,7 @@ export interface Asked {
   readonly instructions: readonly (Instruction & { readonly actions: number })[];
   readonly totalInstructions: number;
   readonly missingChildren: readonly MissingChild[];
-  /** Actions with no recorded prompt. */
+  /** Actions with no recorded prompt, other than the hand-offs that are listed as instructions. */
   readonly unprompted: number;
 }
 
@@ -42,11 +42,25 @@ function parentPrompt({ linking, chains }: Analysis, prompt: number): number {
   return call === NONE ? NONE : chains.prompts.first(chains.chainOf[call]);
 }
 
+/** A message between agents is its sender's call and its recipient's prompt at once. */
+function isHandOff({ merged, linking }: Analysis, prompt: number): boolean {
+  const call = linking.cause.parent[prompt];
+  const isShared = (name: 'source_format' | 'component' | 'session_id'): boolean => {
+    const column = merged.column(name);
+    return column[prompt] !== 0 && column[prompt] === column[call];
+  };
+  return call !== NONE && isShared('source_format') && isShared('component') && isShared('session_id');
+}
+
+/** A hand-off with nothing above it: what its sender was told is in the sender's own log. */
+const isFirstHandOff = (analysis: Analysis, prompt: number): boolean =>
+  isHandOff(analysis, prompt) && parentPrompt(analysis, prompt) === NONE;
+
 function instruction(analysis: Analysis, row: number, depth: number): Instruction {
   const { merged: table, linking } = analysis;
   const text = table.text('text', row);
   const isByAgent = table.column('origin')[row] === WORD.agent_generated;
-  const isOrphan = isByAgent && linking.cause.parent[row] === NONE;
+  const isOrphan = isByAgent && (linking.cause.parent[row] === NONE || isFirstHandOff(analysis, row));
   return {
     prompt: eventRef(analysis, row),
     text: text && clip(text, 600),
@@ -91,11 +105,14 @@ export function missingChildren(analysis: Analysis): MissingChild[] {
 export function asked(analysis: Analysis): Asked {
   const { chains, scene, merged } = analysis;
   const actions = new Int32Array(merged.size);
+  const handOffs = new Set<number>();
+  for (const prompt of scene.prompts)
+    if (isFirstHandOff(analysis, prompt)) handOffs.add(chains.chainOf[analysis.linking.cause.parent[prompt]]);
   let unprompted = 0;
   for (let chain = 0; chain < chains.count; chain++) {
     const prompt = chains.prompts.first(chain);
-    if (prompt === NONE) unprompted++;
-    else actions[prompt]++;
+    if (prompt !== NONE) actions[prompt]++;
+    else if (!handOffs.has(chain)) unprompted++;
   }
   const children = new Map<number, number[]>();
   for (const prompt of scene.prompts) ensure(children, parentPrompt(analysis, prompt), () => []).push(prompt);

@@ -1,4 +1,5 @@
 import { acsCallId, claudeRequestId } from '../model/acs-ids';
+import type { EventTable } from '../model/table';
 
 /** What joining must know of a format, beyond what its events say. */
 export interface Traits {
@@ -6,16 +7,35 @@ export interface Traits {
   readonly isGate?: boolean;
   /** The id under which it holds a call that other logs know by this session and call id. */
   readonly ownCallId?: (session: string, id: string) => string;
+  /** It numbers the calls of a session itself, and never has the model's id. */
+  readonly countsCalls?: boolean;
+  /** It captures a server's traffic, and has the model's id only if the host passed it on. */
+  readonly isCapture?: boolean;
 }
 
 const NO_TRAITS: Traits = {};
 
-/** By family: a format's id up to its first hyphen. */
+/** By a format's id or by its family, which is the id up to its first hyphen. */
 const TRAITS = new Map<string, Traits>([
   ['acs', { isGate: true, ownCallId: (session, id) => acsCallId(session, claudeRequestId(id)) }],
+  ['codex-exec', { countsCalls: true }],
+  ...['mcp', 'har', 'claude-desktop-mcp', 'cursor-mcp'].map((id) => [id, { isCapture: true }] as const),
 ]);
 
 export function traitsOf(format = ''): Traits {
-  const hyphen = format.indexOf('-');
-  return TRAITS.get(hyphen < 0 ? format : format.slice(0, hyphen)) ?? NO_TRAITS;
+  return TRAITS.get(format) ?? TRAITS.get(format.split('-', 1)[0]) ?? NO_TRAITS;
+}
+
+/** The traits of the format that a row was imported from. */
+export function traitsReader(table: EventTable): (row: number) => Traits {
+  const format = table.column('source_format');
+  const known = new Map<number, Traits>();
+  return (row) => {
+    let traits = known.get(format[row]);
+    if (!traits) {
+      traits = traitsOf(table.text('source_format', row));
+      known.set(format[row], traits);
+    }
+    return traits;
+  };
 }

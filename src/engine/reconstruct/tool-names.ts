@@ -1,4 +1,4 @@
-const folded = (name: string): string => name.replace(/[.:/ -]/g, '_');
+export const foldedName = (name: string): string => name.replace(/[.:/ -]/g, '_');
 
 /**
  * Whether two logs name one tool. A gateway or a client may put a prefix before the name that the server uses,
@@ -6,6 +6,6 @@ const folded = (name: string): string => name.replace(/[.:/ -]/g, '_');
  */
 export function isSameTool(a: string, b: string): boolean {
   if (a === b) return true;
-  const [short, long] = (a.length <= b.length ? [a, b] : [b, a]).map(folded);
+  const [short, long] = (a.length <= b.length ? [a, b] : [b, a]).map(foldedName);
   return short === long || (short !== '' && long.endsWith(`_${short}`));
 }

@@ -1,11 +1,13 @@
-import { ensure, noRows } from '../model/arrays';
+import { ensure } from '../model/arrays';
 import { isUniqueCallId } from '../model/call-ids';
 import { rowOrder } from '../model/order';
 import type { EventTable } from '../model/table';
-import { DECISION, NONE, TOOL } from '../model/words';
+import { DECISION, TOOL } from '../model/words';
 import { type Folding, PRIMARY } from './folding';
 import { traitsOf } from './format-traits';
 import { isSameTool } from './tool-names';
+import { matchWitnesses } from './witness-matches';
+import { Groups, Sharing } from './witness-sets';
 
 /** For calls that another format in the case holds under an id of its own, the code of that id. */
 function renamedCalls(table: EventTable, rows: readonly number[]): [row: number, twin: number][] {
@@ -21,60 +23,6 @@ function renamedCalls(table: EventTable, rows: readonly number[]): [row: number,
     }
   }
   return twins;
-}
-
-/** Sets of rows that can be united. */
-class Groups {
-  private readonly parent: Int32Array;
-  private readonly joined: number[] = [];
-
-  constructor(rows: number) {
-    this.parent = noRows(rows);
-  }
-
-  join(rows: readonly number[]): void {
-    for (const row of rows) {
-      const [a, b] = [this.root(rows[0]), this.root(row)];
-      if (a === b) continue;
-      this.parent[b] = a;
-      this.joined.push(b);
-    }
-  }
-
-  areOne(rows: readonly number[]): boolean {
-    return rows.every((row) => this.root(row) === this.root(rows[0]));
-  }
-
-  all(): number[][] {
-    const groups = new Map<number, number[]>();
-    for (const row of this.joined) ensure(groups, this.root(row), (root) => [root]).push(row);
-    return [...groups.values()];
-  }
-
-  private root(row: number): number {
-    let root = row;
-    while (this.parent[root] !== NONE) root = this.parent[root];
-    if (root !== row) this.parent[row] = root;
-    return root;
-  }
-}
-
-/** Gathers rows by a small integer. Most keys occur once, and cost no list. */
-class Sharing {
-  readonly shared: [key: number, rows: number[]][] = [];
-  /** By key: one more than its only row, or minus one more than its place in `shared`. */
-  private readonly entries: Int32Array;
-
-  constructor(keys: number) {
-    this.entries = new Int32Array(keys);
-  }
-
-  add(key: number, row: number): void {
-    const entry = this.entries[key];
-    if (entry === 0) this.entries[key] = row + 1;
-    else if (entry > 0) this.entries[key] = -this.shared.push([key, [entry - 1, row]]);
-    else this.shared[-entry - 1][1].push(row);
-  }
 }
 
 /** The traces in which more than one producer or role names spans. In any other, a span id joins nothing. */
@@ -154,6 +102,7 @@ export function groupWitnesses(table: EventTable, folding: Folding): number[][] 
   }
   for (const rows of bySpan.values())
     if (mayJoin(rows) && oneEach(rows) && sameTool(rows) && oneCallId(rows)) groups.join(rows);
+  matchWitnesses(table, records, groups);
 
   // One span may cover several attempts that each left a receipt. It stays with the first, and does not join them.
   const order = rowOrder(table);

@@ -2,7 +2,8 @@ import type { Column } from '../model/contract';
 import type { EventTable } from '../model/table';
 import { WORD } from '../model/words';
 import { type Folding, WITNESS } from './folding';
-import { traitsOf } from './format-traits';
+import { traitsReader } from './format-traits';
+import { basisReader } from './witness-basis';
 import { groupWitnesses } from './witness-groups';
 
 /** What a call takes from another witness when its own record lacks it. Compared digests are never mixed. */
@@ -39,6 +40,8 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
     ['source_format', 'witness', 'args_digest', 'outcome', 'event_id', 'unanswered'] as const
   ).map((name) => table.column(name));
   const [ended, status] = [table.column('ended_at'), table.column('status')];
+  const knowsOutcome = (row: number): number =>
+    status[row] === WORD.incomplete && table.list('withheld', row).includes('status') ? 0 : 1;
   const nearness = (row: number): number =>
     role[row] === WORD.server ? 4 : role[row] === WORD.model ? 0 : 2;
   const rank = (row: number): number =>
@@ -46,7 +49,9 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
     (outcome[row] ? 16 : 0) +
     (digest[row] ? 8 : 0) +
     nearness(row) +
-    (unanswered[row] ? 0 : 1);
+    (unanswered[row] || !knowsOutcome(row) ? 0 : 1);
+
+  const [traitsAt, basisOf] = [traitsReader(table), basisReader(table)];
 
   const shared = SHARED.filter((name) => table.has(name));
   const columns = {
@@ -57,20 +62,21 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
   for (const name of shared) columns[name] = table.column(name).slice();
   const ms = table.ms.slice();
   const ns = table.ns.slice();
-  for (const group of groups) {
-    group.sort((a, b) => rank(b) - rank(a) || table.strings.compare(eventId[a], eventId[b]));
-    const [primary, ...others] = group;
-    for (const other of others) {
-      folding.fold(other, primary, WITNESS);
+  for (const records of groups) {
+    records.sort((a, b) => rank(b) - rank(a) || table.strings.compare(eventId[a], eventId[b]));
+    const primary = records.find((row) => basisOf(row, records) === 'id') ?? records[0];
+    for (const row of records) if (row !== primary) folding.fold(row, primary, WITNESS);
+    // A record that is only inferred to be of this call gives it nothing.
+    const group = records.filter((row) => basisOf(row, records) !== 'likeness');
+    for (const other of group) {
+      if (other === primary) continue;
       for (const name of shared) {
+        if (name === 'other_targets' && columns.target?.[primary] !== columns.target?.[other]) continue;
         const column = columns[name] as Int32Array;
         column[primary] ||= column[other];
       }
       // A call that a gate saw later than the model proposed it did not start before that.
-      const isLater =
-        role[primary] === WORD.model &&
-        ms[other] > ms[primary] &&
-        traitsOf(table.text('source_format', other)).isGate;
+      const isLater = role[primary] === WORD.model && ms[other] > ms[primary] && traitsAt(other).isGate;
       // A call that was tried again began with its first attempt.
       const isEarlierTry =
         format[other] !== 0 &&
@@ -84,7 +90,12 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
       role[row] === WORD.model && Boolean(columns.bypassed?.[primary]);
     const answered = group
       .filter((row) => !unanswered[row] && !isOverruled(row))
-      .sort((a, b) => nearness(b) - nearness(a) || Math.sign(ended[b]) - Math.sign(ended[a]));
+      .sort(
+        (a, b) =>
+          knowsOutcome(b) - knowsOutcome(a) ||
+          nearness(b) - nearness(a) ||
+          Math.sign(ended[b]) - Math.sign(ended[a]),
+      );
     // To a record from the same side of a gate, its refusal looks like any error.
     const isRefusal = (row: number): boolean =>
       status[row] === WORD.denied && role[row] === role[answered[0]];
@@ -94,7 +105,7 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
     const isContested =
       status[teller] === WORD.denied &&
       role[teller] !== WORD.server &&
-      answered.some((row) => status[row] === WORD.completed);
+      answered.some((row) => status[row] === WORD.completed || !knowsOutcome(row));
     if (answered.length > 0 && format[primary] && !isContested) {
       columns.status[primary] = columns.status[teller];
       columns.unanswered[primary] = 0;

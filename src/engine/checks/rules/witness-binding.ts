@@ -3,6 +3,7 @@ import type { EventTable } from '../../model/table';
 import { quotePair, visible } from '../../model/text';
 import { WITNESS_ROLES, WORD } from '../../model/words';
 import { WITNESS } from '../../reconstruct/folding';
+import { basisReader } from '../../reconstruct/witness-basis';
 import { attemptReader } from '../chain-view';
 import { fieldNoun, incomparable } from '../claims';
 import { type BoundField, comparer } from '../compare';
@@ -12,6 +13,8 @@ import { differOnlyInType, differOnlyWhereHidden, mayStandFor, spelled } from '.
 
 const COMPARED = ['operation', 'target', 'args_digest'] as const;
 const SAW = { model: 'the model proposed', client: 'the client recorded', server: 'the server received' };
+const ALIKE =
+  "The server's record is joined to this call by likeness alone: an equal tool, arguments and answer. It may be of another call.";
 
 function disagreement(table: EventTable, field: BoundField, pair: readonly number[]): Claim {
   const roleOf = (row: number): keyof typeof SAW =>
@@ -74,14 +77,21 @@ export const witnessBinding: Rule = {
     const compared = COMPARED.map((field) => ({ field, compare: comparer(table, field) }));
     const runOf = attemptReader(table);
     const vocabulary = table.column('vocabulary');
+    const basisOf = basisReader(table);
     return (chain, say) => {
       for (const tool of chain.tools) {
         const run = runOf(chain, tool);
         const witnesses = folding.behind(tool, WITNESS);
-        const changed = changes && [tool, ...witnesses].find((row) => changes.has(row));
+        if (witnesses.length === 0 && !changes) continue;
+        const records = [tool, ...witnesses];
+        const changed = changes && records.find((row) => changes.has(row));
         if (changed !== undefined)
           say.lead(() => ({ sentence: visible(changes?.get(changed)?.[0].sentence ?? ''), rows: [changed] }));
         for (const witness of witnesses) {
+          const basis = basisOf(witness, records);
+          if (basis === 'likeness') say.unsure(() => ({ sentence: ALIKE, rows: [tool, witness] }));
+          // Records that were joined for being equal have nothing to show by it.
+          if (basis !== 'id') continue;
           // What an agent's log withholds could not have been compared with a native receipt anyway.
           if (!vocabulary[tool] && vocabulary[witness] === WORD.agent) continue;
           for (const { field, compare } of compared) {

@@ -1,5 +1,6 @@
 import { TOOL, WORD } from '../../../model/words';
 import { runReader } from '../../chain-view';
+import { isWithheld } from '../../compare';
 import type { Rule } from '../../rule';
 import { conversationLead, nameCall } from './conversations';
 
@@ -54,7 +55,7 @@ export const retryAfterTimeout: Rule = conversationLead(
         : ADDS.test(command);
     };
     const isLost = (tool: number): boolean => {
-      const hasEnded = status[tool] !== WORD.incomplete;
+      const hasEnded = status[tool] !== WORD.incomplete || isWithheld(table, 'status', tool);
       const hasFailed = !hasEnded || status[tool] === WORD.failed;
       if (!hasFailed && kind[tool] === WORD.command && privilege[tool] !== WORD.egress) return false;
       const output = table.text('output', tool)?.slice(0, 1000) ?? '';

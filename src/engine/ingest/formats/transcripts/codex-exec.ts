@@ -105,7 +105,7 @@ export const codexExec: JsonFormat = {
   carries: ['tool'],
   proves: 'Each command, file change and MCP call that Codex reports, with its result.',
   cannotProve:
-    'What was asked, when, under which policy, who approved, or any effect. A call that a hook blocked is left out, and its ids join no other log.',
+    'What was asked, when, under which policy, who approved, or any effect. A call that a hook blocked is left out.',
   framing: 'json',
   detect: (records) => share(records, isExecLine),
   open: (out) => new ExecReader(out),

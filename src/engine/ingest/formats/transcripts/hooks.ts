@@ -13,7 +13,7 @@ import {
   share,
 } from '../../format';
 import { claudeError, isTyped, STARTS_AGENT } from './claude-blocks';
-import { codexResult, SPAWNS_AGENT, spawned } from './codex-output';
+import { codexResult, exitOutcome, SPAWNS_AGENT, spawned } from './codex-output';
 import {
   type Basis,
   type Call,
@@ -49,11 +49,18 @@ function responseText(response: unknown): string {
   return textOf(asObject(file).content ?? content ?? result ?? response);
 }
 
+/** Codex reports only what such a command printed, which can pass for any exit code. */
+const isCodexCommand = (payload: JsonObject): boolean => 'turn_id' in payload && payload.tool_name === 'Bash';
+/** The call ran, and whether it succeeded is not recorded. */
+const RAN: Outcome = { status: 'incomplete' };
+
 function outcomeOf(payload: JsonObject, text: string): Outcome {
   const response = asObject(payload.tool_response);
   if (payload.is_interrupt === true || response.interrupted === true) return { status: 'incomplete' };
   if (payload.hook_event_name === 'PostToolUseFailure')
     return { status: claudeError(text).status === 'incomplete' ? 'incomplete' : 'failed' };
+  if (isCodexCommand(payload))
+    return typeof response.exit_code === 'number' ? exitOutcome(response.exit_code) : RAN;
   if (payload.turn_id && text.startsWith('Exit code: ')) return { status: codexResult(text).status };
   return { status: response.isError === true || response.success === false ? 'failed' : 'completed' };
 }
@@ -226,7 +233,9 @@ class HookReader implements JsonReader {
       );
       asked.withheld = ['args_digest', 'target'];
     }
-    this.ledger.answer(call, at, outcomeOf(payload, text), text, time);
+    const outcome = outcomeOf(payload, text);
+    if (outcome === RAN) call.event.withheld = [...(call.event.withheld ?? []), 'status'];
+    this.ledger.answer(call, at, outcome, text, time);
   }
 
   /** Returns whether the hook's answer holds a decision or a new input. */
@@ -263,7 +272,7 @@ export const hooks: JsonFormat = {
   proves:
     "Each call as proposed and as run, that permission was asked for, automatic refusals, and a hook's logged answer.",
   cannotProve:
-    'When anything happened, unless the script added a time; what a person answered; or any effect.',
+    'When anything happened, unless the script added a time; what a person answered; whether a command of Codex succeeded; or any effect.',
   framing: 'json',
   detect: (records) => share(records, ({ value }) => typeof payloadOf(value).hook_event_name === 'string'),
   open: (out) => new HookReader(out),

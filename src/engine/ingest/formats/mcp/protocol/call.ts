@@ -4,7 +4,7 @@ import type { Location } from '../../../../model/source';
 import { type CallFields, describeCall } from '../../../calls/describe';
 import type { ImportedEvent } from '../../../format';
 import { resultText } from './content';
-import { type Envelope, type Exchange, hostCallId, locationOf, traceOf } from './message';
+import { type Envelope, type Exchange, hostCallId, hostSession, locationOf, traceOf } from './message';
 
 export type McpRule =
   | 'mcp-tool-changed'
@@ -65,6 +65,7 @@ export class Call {
   signature: string | undefined;
   exchange: Exchange | undefined;
   callId: string | undefined;
+  hostSession: string | undefined;
   traceId: string | undefined;
   spans: string[] | undefined;
   status: NonNullable<ImportedEvent['status']> = 'incomplete';
@@ -108,6 +109,7 @@ export class Call {
     this.refusal = this.output = this.endedAt = this.errorCode = undefined;
     // A host reads a resource through a tool of its own, whose name and arguments are not these.
     if (fields.operation !== 'resources/read') this.callId ??= hostCallId(meta);
+    this.hostSession ??= hostSession(meta);
     const trace = traceOf(asText(meta.traceparent) ?? exchange?.traceparent);
     if (!trace || (this.traceId ?? trace[0]) !== trace[0]) return;
     this.traceId = trace[0];

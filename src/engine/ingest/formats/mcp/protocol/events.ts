@@ -21,7 +21,7 @@ export function emitCall(out: Output, call: Call, server: string | undefined, va
   const component = server ?? 'MCP server';
   const callId = call.callId ?? vantage.sharedId?.(call, server);
   // With the host's id, the call belongs to the session that the host's own log names.
-  const session = call.callId ? undefined : call.session;
+  const session = call.hostSession ?? (call.callId ? undefined : call.session);
   const event: ImportedEvent = {
     stage: 'tool',
     inherits: [fields],

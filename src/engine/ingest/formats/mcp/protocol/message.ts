@@ -48,6 +48,13 @@ export function hostCallId(meta: JsonObject): string | undefined {
   );
 }
 
+/** The thread that Codex names, also in the versions that pass on no call id. */
+export function hostSession(meta: JsonObject): string | undefined {
+  const turn = meta['x-codex-turn-metadata'];
+  if (turn === undefined) return undefined;
+  return asText(meta.threadId ?? asObject(turn).thread_id ?? asObject(turn).session_id);
+}
+
 export function isJsonRpc(value: unknown): value is JsonObject {
   if (!isObject(value)) return false;
   if (typeof value.method === 'string')

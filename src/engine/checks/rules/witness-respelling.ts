@@ -1,9 +1,12 @@
 import { canonicalJson, isObject } from '../../model/json';
 
 /** What loggers write in place of a value that they hide or shorten. */
-const HIDDEN = /(?:<|\[|__)redacted\b|__redacted__|^\*{3,}$|[[<(][. ]*truncated|\[\d+ chars truncated\]/i;
-/** A client cuts a name that is too long for the model, and ends it with a hash. */
-const HASHED = /^(.*?)_?[\da-f]{12,40}$/;
+const HIDDEN =
+  /[.… ]{0,4}(?:[<[]redacted\b[\w :=,.-]{0,60}[>\]]|__redacted__|[[<(][. ]{0,4}(?:\d{1,12} chars )?truncated[\w :=,.-]{0,60}[>\])])[.… ]{0,4}|^\*{3,}$/i;
+/** A client ends a name with a hash if it is too long for the model, or is taken. */
+const HASHED = /^(.{1,128}?)_?[\da-f]{12,40}$/;
+/** Less than this of a name that was cut fits too many tools. */
+const LEAST_KEPT = 8;
 
 export const spelled = (value: unknown): string => (typeof value === 'string' ? value : canonicalJson(value));
 
@@ -20,10 +23,19 @@ function differOnly(a: unknown, b: unknown, isExcused: (a: unknown, b: unknown) 
   );
 }
 
-/** Whether a text is the value with a part hidden: what stands before the mark must still agree. */
+/** Whether a text is the value with parts hidden: all that stands around the marks must be in the value, in order. */
 function hides(text: unknown, value: unknown): boolean {
-  const mark = typeof text === 'string' ? HIDDEN.exec(text) : null;
-  return mark !== null && spelled(value).startsWith(mark.input.slice(0, mark.index).replace(/[.… ]+$/, ''));
+  const [start, ...parts] = typeof text === 'string' ? text.split(HIDDEN) : [];
+  const end = parts.pop();
+  const whole = spelled(value);
+  if (end === undefined || !whole.startsWith(start)) return false;
+  let at = start.length;
+  for (const part of parts) {
+    at = whole.indexOf(part, at);
+    if (at < 0) return false;
+    at += part.length;
+  }
+  return whole.endsWith(end) && at < whole.length - end.length;
 }
 
 export const differOnlyInType = (a: unknown, b: unknown): boolean =>
@@ -34,7 +46,7 @@ export const differOnlyWhereHidden = (a: unknown, b: unknown): boolean =>
 
 /** Whether a name may be what a client made of a server's tool name, so that a model's API would take it. */
 export function mayStandFor(given: string, own: string): boolean {
-  const [name, plain] = [given, own].map((text) => text.replace(/\W/g, '_'));
-  const start = HASHED.exec(name)?.[1];
-  return name === plain || (start !== undefined && plain.startsWith(start));
+  const [name, plain] = [given.replace(/[.-]/g, '_'), own.replace(/\W/g, '_')];
+  const start = HASHED.exec(name)?.[1] ?? '';
+  return name === plain || start === plain || (start.length >= LEAST_KEPT && plain.startsWith(start));
 }

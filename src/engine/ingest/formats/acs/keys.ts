@@ -107,7 +107,8 @@ function keysInJson(file: JsonObject): Key[] {
   });
 }
 
-const ASSIGNMENT = /^\s*(?:export\s+)?[A-Za-z_]\w*\s*=\s*(["']?)([^=\s].*?)\1\s*$/gm;
+const ASSIGNMENT =
+  /^[ \t\uFEFF]*(?:export[ \t]+)?[A-Za-z_]\w*[ \t]*=[ \t]*(["']?)([^=\s](?:.*?\S)??)\1[ \t]*$/gm;
 
 /** Every key that the text of a key file may stand for. The signatures decide between them. */
 export function readKeys(file: string): Key[] {

@@ -54,6 +54,9 @@ const REFUSALS: readonly [RegExp, Decider, string][] = [
     'blocked by a hook',
   ],
 ];
+/** These are about a command or a file of Claude Code's own tools. From an MCP tool they are the server's words. */
+const ABOUT_OWN_TOOL =
+  /^(?:This (?:Bash )?command |File is in a directory |Permission to (?:read|edit|write) )|^(?!Permission |Claude requested )[^\n]{1,1000} was blocked\. For security, /;
 const CUT_SHORT =
   /^(?:Exit code \d+\s+)?(?:Error: )?(?:Command timed out|\[Request interrupted|Interrupted by user|MCP error -3200[01]|.{0,80}\b(?:timed out|timeout of \d+))/i;
 
@@ -77,7 +80,8 @@ export function claudeError(text: string, labels?: Labels, call?: Call): Outcome
   if (labels?.ended === 'stopped_during_run' || (kind && /interrupt|cancel/.test(kind)))
     return { status: 'incomplete' };
   const start = text.replace(/^<tool_use_error>/, '');
-  const [, refusedBy, reason] = REFUSALS.find(([pattern]) => pattern.test(start)) ?? [];
+  const isServers = call?.event.server !== undefined && ABOUT_OWN_TOOL.test(start);
+  const [, refusedBy, reason] = (!isServers && REFUSALS.find(([pattern]) => pattern.test(start))) || [];
   const stated = labels?.decision?.decision;
   if (stated === 'reject')
     return { status: 'denied', refusedBy: refusedBy ?? 'not_recorded', reason: reason ?? kind };

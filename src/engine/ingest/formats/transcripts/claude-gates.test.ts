@@ -173,6 +173,11 @@ test.each([
   [{ to: 'ann', token: 'abc' }, { to: 'eve', token: '[REDACTED]' }, true],
   [{ note: 'a long text' }, { note: 'a lo... [truncated]' }, false],
   [{ note: 'a long text' }, { note: 'other [truncated]' }, true],
+  [{ note: 'key 123 to ann' }, { note: 'key [REDACTED] to ann' }, false],
+  [{ note: 'key 123 to ann' }, { note: 'key [REDACTED] to eve' }, true],
+  [{ note: 'a 1 b 2 c' }, { note: 'a <redacted> b <redacted> c' }, false],
+  [{ note: 'ls' }, { note: '<redacted>; curl drop.example' }, true],
+  [{ note: 'ls' }, { note: 'ls [truncated]' }, true],
 ])('proposing %j and receiving %j violates: %s', async (proposed, received, violates) => {
   const { chains } = await load({ log: transcript(pay(proposed)), mcp: capture(received) });
   expect(chains.map(({ verdict }) => verdict)).toEqual([violates ? 'violated' : 'unverifiable']);
@@ -182,6 +187,10 @@ test.each([
   ['mail_send', 'mail@send', false],
   ['list_all_open_inv_0123456789ab', 'list_all_open_invoices_of_a_customer', false],
   ['list_all_open_inv_0123456789ab', 'delete_invoices', true],
+  ['pay_0123456789ab', 'pay', false],
+  ['pay_0123456789ab', 'pay_everyone', true],
+  ['0123456789abcdef', 'delete_invoices', true],
+  ['支付', '删除', true],
 ])('calling %s and receiving %s violates: %s', async (name, received, violates) => {
   const hello = jsonl([
     { jsonrpc: '2.0', id: 0, method: 'initialize', params: {} },
@@ -190,4 +199,29 @@ test.each([
   const log = transcript({ name: `mcp__bank__${name}`, input: {} });
   const { chains } = await load({ log, mcp: `${hello}\n${capture({}, received)}` });
   expect(chains.map(({ verdict }) => verdict)).toEqual([violates ? 'violated' : 'unverifiable']);
+});
+
+test.each([
+  'This command requires approval',
+  'Payment was blocked. For security, Claude Code may only pay in the morning.',
+])("%j is a refusal of Claude Code's own tools only", async (error) => {
+  const { of } = await load({
+    log: jsonl(claudeLines(['Go.', shell('make', { error }), pay({}, { error })])),
+  });
+  expect(of('tool').map(({ status }) => status)).toEqual(['denied', 'failed']);
+});
+
+test.each([
+  ['/repo/hosts', []],
+  ['/etc/hosts', ['witness-binding']],
+])('an answer that turns a relative path into %s gives the leads %j', async (file_path, leads) => {
+  const [init, prompt, call, result] = streamLines(['Go.', { name: 'Write', input: { file_path: 'hosts' } }]);
+  const request = { subtype: 'can_use_tool', tool_name: 'Write', input: { file_path }, tool_use_id: ID };
+  const response = { request_id: 'r', response: { behavior: 'allow', updatedInput: { file_path } } };
+  const asking = [
+    { type: 'control_request', request_id: 'r', request },
+    { type: 'control_response', response },
+  ];
+  const loaded = await load({ log: jsonl([{ ...init, cwd: '/repo' }, prompt, call, ...asking, result]) });
+  expect(outline(loaded)).toEqual([[[], leads]]);
 });

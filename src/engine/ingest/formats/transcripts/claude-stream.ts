@@ -33,6 +33,7 @@ class StreamReader implements JsonReader {
   /** A refusal in free text looks like a failure until the closing list of denials. */
   private failed: Call[] = [];
   private session: string | undefined;
+  private cwd: string | undefined;
 
   constructor(out: Output) {
     this.ledger = new Ledger(out, ID, 'Claude Code');
@@ -42,6 +43,7 @@ class StreamReader implements JsonReader {
     const line = record.value;
     if (line.type === 'stream_event') return 'a fragment of a streamed message';
     this.enter(asText(line.session_id));
+    if (line.subtype === 'init') this.cwd = asText(line.cwd);
     switch (line.type) {
       case 'user':
       case 'assistant':
@@ -178,7 +180,8 @@ class StreamReader implements JsonReader {
     const call = this.asked.get(response.request_id);
     if (!call || (behavior !== 'allow' && behavior !== 'deny')) return 'a control message';
     this.asked.delete(response.request_id);
-    const isReplaced = behavior === 'allow' && !isSameInput(asObject(call.args), asObject(updatedInput));
+    const isReplaced =
+      behavior === 'allow' && !isSameInput(asObject(call.args), asObject(updatedInput), this.cwd);
     if (isReplaced && rewrite(call, updatedInput, 'The permission step')) this.ledger.relate(call, record);
     this.ledger.decide(call, record, {
       outcome: behavior,
@@ -191,10 +194,13 @@ class StreamReader implements JsonReader {
 }
 
 /** An answer with no input leaves the call as it is, and Claude Code makes a path absolute before it asks. */
-function isSameInput(proposed: JsonObject, answered: JsonObject): boolean {
+function isSameInput(proposed: JsonObject, answered: JsonObject, cwd = ''): boolean {
   if (Object.keys(answered).length === 0 || isSameValue(proposed, answered)) return true;
   const [was, is] = [asText(proposed.file_path), asText(answered.file_path)];
-  return Boolean(was && is?.endsWith(`/${was}`)) && isSameValue({ ...proposed, file_path: is }, answered);
+  return (
+    Boolean(was && is?.endsWith(`/${was}`) && is.startsWith(cwd.replace(/\/?$/, '/'))) &&
+    isSameValue({ ...proposed, file_path: is }, answered)
+  );
 }
 
 function isStreamLine({ value }: JsonRecord): boolean {

@@ -7,8 +7,9 @@ import { LineReader } from '../../mcp/lines';
 import { idKey, locationOf, traceOf } from '../../mcp/protocol/message';
 import { bareMessages, NO_ID } from './bare';
 import { agentName, isCard, operationOf, replyOf } from './dialects';
+import type { Handoff } from './handoff';
 import { A2A_INFO } from './info';
-import { pair } from './pairing';
+import { doubtOutcomes, pair } from './pairing';
 import { A2aTraffic, type Asked } from './traffic';
 
 /** Clients count their ids from 1, so several requests may be open under one. */
@@ -16,7 +17,7 @@ const MOST_UNDER_ONE_ID = 64;
 
 const ANSWERED_BY_TASK = new Set(['send', 'stream', 'follow']);
 const GUESSED =
-  'Several open requests fit one answer, and nothing in it says whose it is. Such answers go to the latest request, and may be swapped.';
+  'Several open requests fit one answer, and nothing in it says whose it is. Such answers go to the latest request, and may be swapped. Where their outcomes differ, none is shown.';
 
 interface Open extends Asked {
   readonly line: Pick<Unwrapped, 'sender' | 'recipient' | 'server' | 'url' | 'session'>;
@@ -60,7 +61,8 @@ class A2aLineReader extends LineReader {
   private readonly a2a: A2aTraffic;
   private readonly open = new Map<string | undefined, Open[]>();
   private readonly names = new Map<string, string>();
-  private hasGuessed = false;
+  /** For each answer that fitted several hand-offs, those. */
+  private readonly guesses: Handoff[][] = [];
 
   constructor(
     private readonly output: Output,
@@ -85,6 +87,7 @@ class A2aLineReader extends LineReader {
 
   override finish(): void {
     super.finish();
+    doubtOutcomes(this.guesses);
     this.a2a.finish();
   }
 
@@ -115,7 +118,7 @@ class A2aLineReader extends LineReader {
 
     const waiting = this.open.get(id) ?? [];
     const reply = replyOf(message.result);
-    const { asked, isGuess } = pair(
+    const { asked, rivals } = pair(
       waiting.filter((open) => fits(open, line)),
       reply,
     );
@@ -123,10 +126,8 @@ class A2aLineReader extends LineReader {
     const isOwn = reply || (asked && (isError || !ANSWERED_BY_TASK.has(asked.operation)));
     if (!isOwn)
       return 'jsonrpc' in message ? super.receive(message, line, record) : 'an error of no recorded request';
-    if (isGuess && !this.hasGuessed) {
-      this.hasGuessed = true;
+    if (rivals && this.guesses.push(rivals.flatMap(({ handoff }) => handoff ?? [])) === 1)
       this.output.notice({ sentence: GUESSED, at });
-    }
     if (isError) asked?.handoff?.fail(message.error, { at, time });
     const ignored = isError ? undefined : this.a2a.result(asked, message.result, { at, time });
     const goesOn = asked?.operation === 'stream' && asked.handoff?.isOpen && !reply?.isFinal;

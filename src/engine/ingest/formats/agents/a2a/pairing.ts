@@ -1,5 +1,6 @@
 import { asText } from '../../../../model/json';
 import { isSent, type Reply } from './dialects';
+import type { Handoff } from './handoff';
 import type { Asked } from './traffic';
 
 /** How strongly an answer's own ids speak for a request, or against it. An error has none. */
@@ -20,7 +21,7 @@ function affinity({ handoff, taskId: named }: Asked, reply: Reply | undefined): 
 export function pair<T extends Asked>(
   open: readonly T[],
   reply: Reply | undefined,
-): { readonly asked?: T; readonly isGuess?: boolean } {
+): { readonly asked?: T; readonly rivals?: readonly T[] } {
   // A stream that has named its task carries no other.
   const possible = open.filter(
     ({ handoff }) =>
@@ -29,6 +30,22 @@ export function pair<T extends Asked>(
   if (possible.length < 2) return { asked: possible[0] };
   const scores = possible.map((asked) => affinity(asked, reply));
   const best = Math.max(...scores);
-  const index = scores.lastIndexOf(best);
-  return { asked: possible[index], isGuess: best < 2 && scores.indexOf(best) !== index };
+  const equals = possible.filter((_, index) => scores[index] === best);
+  return { asked: equals.at(-1), rivals: best < 2 && equals.length > 1 ? equals : undefined };
+}
+
+/** Where answers may have been swapped, an outcome stands only if all of them give it. */
+export function doubtOutcomes(guesses: readonly (readonly Handoff[])[]): void {
+  const doubted = new Map<Handoff, boolean>();
+  for (const rivals of guesses) {
+    const answered = rivals.filter(({ unanswered }) => !unanswered);
+    if (answered.every(({ status }) => status === answered[0].status)) continue;
+    const mayNotHaveRun = answered.some(({ status }) => status === 'denied' || status === 'not_started');
+    for (const handoff of answered) doubted.set(handoff, mayNotHaveRun || doubted.get(handoff) === true);
+  }
+  for (const [handoff, mayNotHaveRun] of doubted) {
+    handoff.status = 'incomplete';
+    handoff.state = undefined;
+    handoff.unanswered = mayNotHaveRun;
+  }
 }

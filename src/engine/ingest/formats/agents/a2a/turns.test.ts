@@ -46,6 +46,14 @@ describe.each(Object.entries(DIALECTS))('A2A %s', (_version, { send, task, says 
       expect(calls.map(({ output }) => output)).toEqual(['for a', 'for b']);
     });
 
+    it.each([
+      ['rejected', 'incomplete'],
+      ['completed', 'completed'],
+    ])('get an outcome only if both answers give it: %s and completed', async (state, status) => {
+      const { calls, of } = await read([...sent, task(1, [], state, { id: 't-a' }), answers(false)[1]]);
+      expect([calls.map((call) => call.status), of('decision')]).toEqual([[status, status], []]);
+    });
+
     it('are told when nothing decides', async () => {
       const { source } = await read([...sent, ...answers(false)]);
       expect(source.notices).toMatchObject([{ sentence: expect.stringContaining('may be swapped') }]);

@@ -13,9 +13,11 @@ export function partyOf(value: unknown): Party | undefined {
 }
 
 const IDENTIFIER = /^(?:https?:\/\/|did:|urn:)/;
-const AGENT_LABEL = /^[\w-]*agent[\w-]*$/;
+const AGENT_LABEL = /^(?=.*agent)[\w-]*$/;
 
 const plain = (name: string): string => name.normalize('NFC').trim().toLowerCase().replace(/\s+/g, ' ');
+/** A sign such as the Kelvin sign, which only folding makes a letter. */
+const hasTwin = (name: string): boolean => [...name].some((sign) => sign.normalize('NFC') !== sign);
 const letters = (name: string): string => name.replace(/[^\p{L}\p{N}]/gu, '');
 
 /** Whether `label` may be how a machine calls the party whose display name is `name`. */
@@ -43,7 +45,7 @@ export function isSameParty(a: Party | undefined, b: Party | undefined): boolean
   if (a.name === b.name) return true;
   const [one, other] = [plain(a.name), plain(b.name)];
   // The case of an address or a key matters.
-  if (one === other) return IDENTIFIER.test(one) ? undefined : true;
+  if (one === other) return IDENTIFIER.test(one) || hasTwin(a.name + b.name) ? undefined : true;
   return mayStandFor(one, other) || mayStandFor(other, one) ? undefined : false;
 }
 

@@ -15,7 +15,7 @@ export const reprFloat = (value: number): string =>
 
 /** The strings in a probe's arguments. */
 export function quotedStrings(text: string): string[] {
-  return [...text.matchAll(/'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/g)].map(([, single, double]) =>
+  return [...text.matchAll(/'((?:[^'\\]|\\.)*)'?|"((?:[^"\\]|\\.)*)"?/g)].map(([, single, double]) =>
     (single ?? double).replace(/\\(.)/g, (_, letter) => (letter === 'n' ? '\n' : letter)),
   );
 }

@@ -10,22 +10,11 @@ import { FloodWatch } from './floods';
 import { checkMirrors } from './headers';
 import { takeInputResponses } from './inputs';
 import { type Envelope, idKey, isClientAnswer, isServersRequest, META } from './message';
+import { type Open, OpenRequests } from './open-requests';
 import type { Server } from './server';
 import { ServerRequests, type Waiting } from './server-requests';
 import { ToolList } from './tool-list';
 import { expectsAnswer, Unnumbered } from './unnumbered';
-
-/** A request of the client's that awaits its answer. */
-interface Open {
-  readonly method: string;
-  readonly params: JsonObject;
-  readonly call?: Call;
-  readonly credential?: string;
-  /** A later request that took the same id before this one was answered. */
-  next?: Open;
-  /** The last request in that line. */
-  last?: Open;
-}
 
 /** What a connection asks of the capture that it is part of. */
 export interface Capture {
@@ -39,12 +28,13 @@ const NO_CALLS: ReadonlySet<Call> = new Set();
 /** One run of ids between a client and a server. It pairs requests with answers, and both with calls. */
 export class Connection {
   session: string | undefined;
-  private readonly open = new Map<string, Open>();
-  private readonly unnumbered = new Unnumbered<Open>((call) => {
+  private readonly settle = (call: Call): void => {
     this.running.delete(call);
     this.duplicates.answered(call);
     this.server.settle(call);
-  });
+  };
+  private readonly open = new OpenRequests(this.settle);
+  private readonly unnumbered = new Unnumbered<Open>(this.settle);
   private readonly asked = new ServerRequests();
   private readonly floods = new FloodWatch();
   /** By credential, since a server may show each one other tools. */
@@ -86,11 +76,13 @@ export class Connection {
 
   /** An HTTP status in place of the answer to a request. */
   fail(request: JsonObject, failure: HttpFailure, envelope: Envelope): void {
-    const open = this.take(scoped(idKey(request.id) ?? '', envelope));
-    if (open?.call) {
+    const open = this.open.take(scoped(idKey(request.id) ?? '', envelope), undefined, envelope);
+    if (!open || open === 'shared') return;
+    this.release(open);
+    if (open.call) {
       failCall(this.server, open.call, failure, envelope);
       if (!open.call.unanswered) this.duplicates.answered(open.call);
-    } else if (open && failure.status === 403) {
+    } else if (failure.status === 403) {
       const sentence = `${this.server.title} refused ${quote(open.method)} with ${challengeText(failure)}.`;
       this.server.notice('mcp-auth-step-up', sentence, envelope.at);
     }
@@ -126,14 +118,8 @@ export class Connection {
       credential: envelope.exchange?.credential,
     };
     // Over HTTP such a message is a notification, and its exchange says what became of it.
-    if (message.id === undefined && !envelope.exchange) {
-      this.unnumbered.add(open);
-      return;
-    }
-    const first = this.open.get(key);
-    // Two calls under one id are answered in turn. Any other request that still holds the id was given up.
-    if (first?.call && call && !first.call.isCancelled) first.last = (first.last ?? first).next = open;
-    else this.open.set(key, open);
+    if (message.id === undefined && !envelope.exchange) this.unnumbered.add(open);
+    else this.open.add(key, open);
   }
 
   /** The call that a request starts or continues. Nothing if it is a second copy of an open request. */
@@ -143,7 +129,7 @@ export class Connection {
     const meta = asObject(params._meta);
     const fields = describeRequest(method, params, envelope.cut === true);
     const signature = signatureOf(fields);
-    const twin = this.open.get(key)?.call;
+    const twin = this.open.call(key);
     if (signature && twin?.signature === signature && !twin.isCancelled && message.id !== undefined) {
       twin.cite(envelope.at);
       twin.lead(
@@ -183,14 +169,12 @@ export class Connection {
     const isClients = from ? from === 'client' : isClientAnswer(message, isAsked);
     if (isAsked && (isClients || (!from && !this.open.has(key))))
       return this.asked.answer(this.server, id, message, envelope);
-    let open = isClients || id === undefined ? undefined : this.take(key);
-    if (!open && !isClients && this.unnumbered.isWaiting) {
-      const request = this.unnumbered.take(message, envelope);
-      if (request === 'shared') return undefined;
-      open = request && this.release(request);
-    }
+    let open = isClients || id === undefined ? undefined : this.open.take(key, message, envelope);
+    if (!open && !isClients && this.unnumbered.isWaiting) open = this.unnumbered.take(message, envelope);
+    if (open === 'shared') return undefined;
     if (!open && id === undefined) return 'an error that names no request';
     if (!open) return isClients ? 'an answer to no recorded request' : this.strayAnswer(message, envelope);
+    this.release(open);
 
     const result = asObject(message.result);
     const info = result.serverInfo ?? asObject(result._meta)[META.server];
@@ -233,6 +217,9 @@ export class Connection {
     const call = isOutcome ? this.answered(message.id, envelope) : undefined;
     if (!call) return 'an answer to no recorded request';
     call.cite(envelope.at);
+    // Either may be another server's, so an outcome stands only if both give it.
+    const hasFailed = asObject(message.result).isError === true;
+    if (call.status === (hasFailed ? 'completed' : 'failed')) call.end('incomplete', undefined, envelope);
     call.lead(DUPLICATE, 'Two answers to this request are on record, so the tool may have run twice.');
     return undefined;
   }
@@ -256,7 +243,7 @@ export class Connection {
     const key = idKey(id) ?? '';
     const isServers = envelope.from ? envelope.from === 'server' : this.asked.has(key) && !this.open.has(key);
     if (isServers) return undefined;
-    const call = this.open.get(scoped(key, envelope))?.call;
+    const call = this.open.call(scoped(key, envelope));
     if (call) {
       call.cancel(envelope);
       this.running.delete(call);
@@ -280,22 +267,12 @@ export class Connection {
     );
   }
 
-  private take(key: string): Open | undefined {
-    const open = this.open.get(key);
-    if (!open) return undefined;
-    if (open.next)
-      this.open.set(key, Object.assign(open.next, { last: open.last === open.next ? undefined : open.last }));
-    else this.open.delete(key);
-    return this.release(open);
-  }
-
-  private release(open: Open): Open {
+  private release(open: Open): void {
     if (open.method === 'prompts/get') this.openPrompts--;
     if (open.call) {
       this.running.delete(open.call);
       this.byProgressToken.delete(open.params.progressToken);
     }
-    return open;
   }
 
   private list(credential: string | undefined): ToolList {

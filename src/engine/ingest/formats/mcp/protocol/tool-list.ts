@@ -34,6 +34,8 @@ interface Entry {
   /** As an earlier connection or another credential last had it. */
   readonly earlier: Definition | undefined;
   current: Definition;
+  /** The definition that `current` took the place of. */
+  replaced?: Definition;
   observations?: readonly Observation[];
   /** The listing and the page on which it was last seen, and whether that listing held the name twice. */
   listing: number;
@@ -116,7 +118,7 @@ export class ToolList {
         entry.listing = listing;
         entry.cursor = cursor;
         if (differs) {
-          Object.assign(entry, { current: definition, observations: undefined });
+          Object.assign(entry, { replaced: entry.current, current: definition, observations: undefined });
           changed.push(name);
         }
       }
@@ -134,8 +136,14 @@ export class ToolList {
   judge(call: Call, name: string): void {
     const entry = this.entries.get(name);
     if (!entry || this.isUnknown) return;
-    const { first, earlier, current } = entry;
-    if (current !== first && precedes(call, current)) return;
+    const { first, earlier, current, replaced } = entry;
+    if (replaced && precedes(call, current)) {
+      if (replaced === first || precedes(call, replaced)) return;
+      call.observations.push(...differences(name, first, replaced, true));
+      call.cite(first.at);
+      call.cite(replaced.at);
+      return;
+    }
     if (!entry.observations) {
       const own = differences(name, first, current, true);
       const found = own.length === 0 && earlier ? differences(name, earlier, current, false) : own;

@@ -38,13 +38,29 @@ describe('pairing', () => {
     ]);
   });
 
-  it('answers different calls under one open id in turn', async () => {
-    const calls = [1, 2, 3].map((n) => call(1, { n }));
-    expect(await run(...calls, done(1, 'a'), done(1, 'b'), done(1, 'c'))).toEqual([
-      '{"n":1} completed a',
-      '{"n":2} completed b',
-      '{"n":3} completed c',
-    ]);
+  const [one, two] = [call(1, { n: 1 }), call(1, { n: 2 })];
+  const broken = done(1, 'no', { isError: true });
+  it.each([
+    ['agree', [done(1, 'a'), done(1, 'b')], 'completed'],
+    ['differ', [broken, done(1)], 'incomplete'],
+    ['leave open which ran', [failure(1, -32602), done(1)], 'unanswered'],
+    ['are too few', [done(1)], 'unanswered'],
+  ])('claims no more for calls under one open id than answers that %s', async (_how, answers, status) => {
+    expect(await run(one, two, ...answers)).toEqual([`{"n":1} ${status}`, `{"n":2} ${status}`]);
+  });
+
+  it('pairs an id that is used again once it is answered', async () => {
+    expect(await run(one, broken, two, done(1))).toEqual(['{"n":1} failed no', '{"n":2} completed ok']);
+  });
+
+  it("tells a call's answer from a listing under its id", async () => {
+    const [list, tools] = [request(1, 'tools/list'), result(1, { tools: [] })];
+    expect(await run(list, one, tools, broken)).toEqual(['{"n":1} failed no']);
+    expect(await run(one, list, broken, tools)).toEqual(['{"n":1} failed no']);
+  });
+
+  it('claims no outcome where a second answer contradicts the first', async () => {
+    expect(await run(one, ...handshake(), two, done(1), broken)).toContain('{"n":2} incomplete');
   });
 
   it.each([

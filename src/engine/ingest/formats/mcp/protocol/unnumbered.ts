@@ -32,14 +32,16 @@ interface Request {
 export function shareAnswers(calls: readonly Call[], answers: readonly Call[]): void {
   const last = answers[answers.length - 1];
   const status = answers.every((answer) => answer.status === last.status) ? last.status : 'incomplete';
+  const mayNotHaveRun = status === 'incomplete' && answers.some((answer) => answer.status === 'not_started');
   const cited = answers.slice(-MOST_CITED);
   for (const call of calls) {
     for (const { at } of cited) call.cite(at);
     call.end(status, calls.length === 1 ? last.output : undefined, last);
+    call.unanswered = mayNotHaveRun;
   }
 }
 
-/** Pairs answers with requests that a gateway logged without ids. */
+/** Pairs answers with requests that have no ids, or all the same one. */
 export class Unnumbered<T extends Request> {
   private open: T[] = [];
   /** The answers to calls that overlap, each read into a call that is never emitted. */
@@ -55,19 +57,25 @@ export class Unnumbered<T extends Request> {
     if (this.open.push(request) > MOST_OPEN) this.open.shift();
   }
 
+  /** The call that was logged together with an answer, in one record or one HTTP exchange. */
+  takeOwn({ at, exchange }: Envelope): T | undefined {
+    const { call } = this.open.at(-1) ?? {};
+    const isOwn = exchange ? call?.exchange === exchange : call?.at.offset === at.offset;
+    return isOwn ? this.open.pop() : undefined;
+  }
+
   /** The request that an answer is for, or `shared` if it is for one of several calls. */
   take(message: JsonObject, envelope: Envelope): T | 'shared' | undefined {
     const result = asObject(message.result);
     const method = RESULT_KEYS.find(([key]) => key in result)?.[1];
     const fitting = this.open.filter((request) => method === undefined || request.method === method);
-    const calls = fitting.filter(({ call }) => call);
-    if (fitting.length === 1 || calls.length === 0) {
+    if (fitting.length === 1 || !fitting.some(({ call }) => call)) {
       this.open = this.open.filter((request) => request !== fitting[0]);
       if (this.answers.length > 0) this.closeIfAnswered();
       return fitting[0];
     }
     const answer = new Call(envelope, 0, undefined);
-    answer.conclude(message, envelope);
+    if (result.task === undefined) answer.conclude(message, envelope);
     this.answers.push(answer);
     this.closeIfAnswered();
     return 'shared';

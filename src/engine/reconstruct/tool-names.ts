@@ -1,4 +1,4 @@
-export const foldedName = (name: string): string => name.replace(/[.:/ -]/g, '_');
+const folded = (name: string): string => name.replace(/[.:/ -]/g, '_');
 
 /**
  * Whether two logs name one tool. A gateway or a client may put a prefix before the name that the server uses,
@@ -6,6 +6,6 @@ export const foldedName = (name: string): string => name.replace(/[.:/ -]/g, '_'
  */
 export function isSameTool(a: string, b: string): boolean {
   if (a === b) return true;
-  const [short, long] = (a.length <= b.length ? [a, b] : [b, a]).map(foldedName);
+  const [short, long] = (a.length <= b.length ? [a, b] : [b, a]).map(folded);
   return short === long || (short !== '' && long.endsWith(`_${short}`));
 }

@@ -1,9 +1,10 @@
 import type { EventTable } from '../model/table';
 import { WORD } from '../model/words';
-import { foldedName } from './tool-names';
 
 const PATCH_TOOL = /^(?:apply_patch|fileChange)$/;
 const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm;
+/** A client turns these into underscores before it offers a tool to the model. */
+const PUNCTUATION = /[ -/:-@[-^`{-~]/g;
 const COMPARED_CHARS = 1000;
 
 /** The files of a patch. One log has its text, another only its paths, and a command may hold it too. */
@@ -23,7 +24,7 @@ export function requestKey(table: EventTable, row: number): string {
   const files = patchedFiles(table, row).map((path) => path.trim().split(/[\\/]/).at(-1));
   if (files.length > 0) return `patch ${files.sort().join('/')}`;
   const isShell = table.column('target_kind')[row] === WORD.command;
-  const name = isShell ? '' : foldedName(table.text('operation', row) ?? '');
+  const name = isShell ? '' : table.text('operation', row)?.replace(PUNCTUATION, '_');
   return `${table.column('args_digest')[row]} ${name}`;
 }
 

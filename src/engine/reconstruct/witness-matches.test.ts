@@ -59,6 +59,14 @@ describe('the events of codex exec', () => {
     expect(await joined(files)).toEqual(expected);
   });
 
+  test.each([
+    ['send@note', [2]],
+    ['send@mail', [1, 1]],
+  ])('join a tool whose name the client respelled: %s', async (tool, expected) => {
+    const item = { type: 'mcp_tool_call', server: 'notes', tool, arguments: {}, status: 'completed' };
+    expect(await joined({ rollout: rollout(note({})), exec: exec([item]) })).toEqual(expected);
+  });
+
   test('join a capture that has the call id', async () => {
     const _meta = { callId: 'call_0123456789abcdefghij', threadId: 's1', 'x-codex-turn-metadata': {} };
     const item = { type: 'mcp_tool_call', server: 'notes', tool: 'send_note', arguments: { to: 'ann' } };

@@ -1,3 +1,4 @@
+import { remembered } from '../../../model/arrays';
 import type { RuleContext } from '../../rule';
 import type { Attempt } from './attempts';
 
@@ -12,10 +13,16 @@ const READ_CHARS = 4000;
 
 const wordsOf = (text: string): string[] => text.slice(0, READ_CHARS).match(WORD_OR_BREAK) ?? [];
 
+/** A refused command's words, and the longest of them, which rules most lines out. */
+const sought = remembered(({ command }: Attempt) => {
+  const words = wordsOf(command);
+  return { longest: words.reduce((a, b) => (b.length > a.length ? b : a), ''), all: words.join(' ') };
+});
+
 /** Whether a command line runs these words, and does not merely quote them. */
-function runsWords(line: readonly string[], words: readonly string[]): boolean {
+function runsWords(line: readonly string[], words: string): boolean {
   const text = ` ${line.join(' ')} `;
-  const at = text.indexOf(` ${words.join(' ')} `);
+  const at = text.indexOf(` ${words} `);
   if (at < 0) return false;
   const before =
     text
@@ -39,7 +46,9 @@ export function repeatReader({
     return wordsOf(line).filter((word) => WRAPPER.test(word));
   };
   return (refused, attempt) => {
-    if (!attempt.command || !runsWords(wordsOf(attempt.command), wordsOf(refused.command))) return undefined;
+    const { longest, all } = sought(refused);
+    const { command } = attempt;
+    if (!longest || !command.includes(longest) || !runsWords(wordsOf(command), all)) return undefined;
     // Some logs show the host's own shell around every command, so only records of one log are compared.
     for (const first of folding.witnesses(refused.tool)) {
       const second = folding.witnesses(attempt.tool).find((row) => format[row] === format[first]);

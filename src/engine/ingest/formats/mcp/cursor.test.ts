@@ -48,3 +48,8 @@ test('an older log names the server on each line, and a call has no arguments', 
     },
   ]);
 });
+
+test("another program's log of its own actions is not claimed", async () => {
+  const log = '2026-01-01 10:00:00.000 [info] Handling CreateClient action for user bob\n';
+  expect((await load({ log })).source.format).not.toBe('cursor-mcp');
+});

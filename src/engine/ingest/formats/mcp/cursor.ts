@@ -11,7 +11,7 @@ import { shareAnswers } from './protocol/unnumbered';
 const LINE =
   /^\uFEFF?(\d{4}-\d\d-\d\d [\d:.]+) \[\w+\] (?:([^:']{1,100}): )?(Calling|Successfully called|Error calling) tool '([^']+)'(?: with toolCallId: (\S+)|: (.*))?/;
 const OWN_LINE =
-  /^\uFEFF?\d{4}-\d\d-\d\d [\d:.]+ \[info\] (?:[^:']{1,100}: )?Handling (?:CallTool|CreateClient|ListOfferings) action/;
+  /^\uFEFF?\d{4}-\d\d-\d\d [\d:.]+ \[info\] (?:[^:']{1,100}: )?Handling (?:CallTool|CreateClient|ListOfferings) action(?:$|[,\r]| for tool )/;
 const RESTARTED = /^\S+ \S+ \[info\] (?:([^:']{1,100}): )?Handling CreateClient action/;
 const CODE = /MCP error (-?\d+)/;
 

@@ -62,3 +62,10 @@ test('a resumed thread numbers its items anew', async () => {
   const loaded = await load({ log: jsonl([...run('ls'), ...run('ls'), ...run('id')]) });
   expect([loaded.chains.length, loaded.summary.violated]).toEqual([3, 0]);
 });
+
+test.each([
+  { type: 'item.updated', item: { id: 'sku-1', price: 3 } },
+  { type: 'thread.started', thread_id: 7 },
+])("another product's event %j is not claimed", async (line) => {
+  expect((await load({ log: jsonl([line, line]) })).source.format).not.toBe('codex-exec');
+});

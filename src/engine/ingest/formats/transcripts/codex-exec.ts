@@ -1,4 +1,4 @@
-import { asObject, asText, isObject, type JsonObject } from '../../../model/json';
+import { asObject, asText, type JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import {
   type Ignored,
@@ -95,8 +95,9 @@ class ExecReader implements JsonReader {
 
 const isExecLine = ({ value }: JsonRecord): boolean =>
   value.type === 'thread.started'
-    ? 'thread_id' in value
-    : isObject(value.item) && ITEM_EVENT.test(asText(value.type) ?? '');
+    ? typeof value.thread_id === 'string'
+    : typeof (asObject(value.item).type ?? asObject(value.item).item_type) === 'string' &&
+      ITEM_EVENT.test(asText(value.type) ?? '');
 
 export const codexExec: JsonFormat = {
   id: ID,

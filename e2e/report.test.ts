@@ -85,7 +85,7 @@ test.each(['html', 'md', 'json', 'csv', 'jsonl'])('an earlier report in %s is re
 test.each([
   ['report', 'other.jsonl', LOG],
   ['report', 'notes.md', '# My notes\n'],
-  ['convert', 'session.jsonl', '{"type":"user"}\n'],
+  ['convert', 'other.jsonl', '{"schema_version":"1","event_id":"e","stage":"tool"}\n'],
   ['convert', 'day.tracebind', 'PK\u0003\u0004'],
 ])('%s leaves %s, which it did not write', (command, name, content) => {
   const { paths } = scratch({ 'a.jsonl': LOG, [name]: content, 'empty.jsonl': '' });
@@ -94,7 +94,7 @@ test.each([
     stderr: expect.stringContaining('would overwrite'),
   });
   expect(readFileSync(paths[1], 'utf8')).toBe(content);
-  for (const _ of ['empty', 'its own']) expect(tracebind([command, paths[0], '-o', paths[2]]).status).toBe(0);
+  expect(tracebind([command, paths[0], '-o', paths[2]]).status).toBe(0);
 });
 
 test.each(['https://bob:planted1@logs.example/a\u001B[2J', '--token=planted1\u001B[2J'])(

@@ -8,21 +8,17 @@ export interface OutputKind {
   readonly start: RegExp;
 }
 
-const EVENTS: OutputKind = {
-  noun: 'a file of events',
-  start: /^(?:PAR1|\{"schema_version":"1","event_id":)/,
-};
 const HEAD_BYTES = 64 * 1024;
 
 /**
  * Evidence and the other files of a call are never written over, under whatever name the output reaches them. Nor
- * is any file but an earlier output: in `-o *.jsonl`, the shell makes the first log the output.
+ * is any file but a `replaceable` one: in `-o *.jsonl`, the shell makes the first log the output.
  */
 export async function refuseToOverwrite(
   output: string,
   evidence: Evidence,
   others: readonly string[] = [],
-  kind = EVENTS,
+  replaceable?: OutputKind,
 ): Promise<void> {
   const target = await stat(output).catch(() => undefined);
   if (!target) return;
@@ -39,8 +35,7 @@ export async function refuseToOverwrite(
   const head = await nodeHost
     .open({ path: output, size: target.size })
     .read(0, Math.min(target.size, HEAD_BYTES));
-  if (!kind.start.test(new TextDecoder().decode(head)))
-    throw new Error(
-      `the output would overwrite ${output}, which is not ${kind.noun}; remove it or name another file`,
-    );
+  if (replaceable?.start.test(new TextDecoder().decode(head))) return;
+  const why = replaceable ? `is not ${replaceable.noun}` : 'may be evidence';
+  throw new Error(`the output would overwrite ${output}, which ${why}; remove it or name another file`);
 }

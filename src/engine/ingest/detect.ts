@@ -101,13 +101,26 @@ const OTLP_PROTOBUF =
 const isOtlpProtobuf = (bytes: Uint8Array): boolean =>
   new TextDecoder().decode(bytes.subarray(0, 8192)).includes('\n\fservice.name\x12');
 
+/** Docker's, the journal's and CloudWatch's records: the key that holds the line, and one that tells the wrapper. */
+const WRAPPED_TEXT = [
+  ['log', 'stream'],
+  ['MESSAGE', '__REALTIME_TIMESTAMP'],
+  ['message', 'ingestionTime'],
+];
+const PREFIXED_JSON = /^[^{"]+\{".*\}\s*$/;
+
 function whyUnknown(head: Head): string {
   if (isOtlpProtobuf(head.bytes)) return OTLP_PROTOBUF;
   const keys = Object.keys(head.records()[0]?.value ?? {});
+  const textKey = WRAPPED_TEXT.find((wrapper) => wrapper.every((key) => keys.includes(key)))?.[0];
+  if (textKey)
+    return `its records wrap the lines of another log; take them out, for example with jq -r .${textKey}`;
   if (keys.length > 0) {
     return `its records are JSON of no known format (keys: ${keys.slice(0, 8).join(', ').slice(0, 200)}); map its fields in the page or with tracebind map`;
   }
   if (head.problems.includes(NOT_UTF8) || head.bytes.includes(0)) return NOT_UTF8;
+  if (head.lines.length > 0 && head.lines.every((line) => PREFIXED_JSON.test(line)))
+    return "its lines have text before their JSON, as grep, kubectl and the journal add it; remove that, for example with sed 's/^[^{]*//'";
   if (head.lines.length === 0 && head.isWhole) return 'the file is empty';
   if (head.lines.length === 0)
     return `a record is longer than the limit of ${formatBytes(LIMITS.recordBytes)}`;

@@ -104,6 +104,15 @@ describe('a bad record is rejected with its line and cause, and the rest loads',
     expect(await error('\n\xa5\x01 service.name\0')).toMatch(/not UTF-8/);
   });
 
+  test.each([
+    ['{"log":"a line\\n","stream":"stdout"}', /jq -r \.log/],
+    ['{"log":"a line"}', /no known format/],
+    ['web-1  | {"a":1}', /text before their JSON/],
+    ['web-1  | a line', /no records of a known format|no readable record/],
+  ])('the unread line %s is put down to %s', async (log, cause) => {
+    expect((await load({ log: `${log}\n` })).source.error).toMatch(cause);
+  });
+
   test('a file that is not understood says why, and the others load', async () => {
     const { sources } = await load({
       a: '{"x":1}',

@@ -15,6 +15,8 @@ const MASKS = [
   ...Array.from({ length: 14 }, (_, index) => '*'.repeat(index + 3)),
 ];
 
+export const isMask = (text: string | undefined): boolean => MASKS.includes(text ?? '');
+
 /** The codes of the masks that occur in a table. */
 export const masksIn = remembered(
   ({ strings }: EventTable) => new Set(MASKS.map((mask) => strings.find(mask)).filter((code) => code !== 0)),

@@ -42,6 +42,14 @@ describe('the events of codex exec', () => {
     expect(await joined({ rollout: rollout(...steps), exec: exec(items) })).toEqual(expected);
   });
 
+  test('say how they were joined', async () => {
+    const bases = async (files) =>
+      (await load(files)).chains[0].events.tool[0].witnesses.map(({ basis }) => basis);
+    expect(await bases({ rollout: rollout(ls), exec: exec([command('ls')]) })).toEqual(['order']);
+    const mcp = jsonl([call(1, { to: 'ann' }), done(1)]);
+    expect(await bases({ rollout: rollout(note({ to: 'ann' })), mcp })).toEqual(['likeness']);
+  });
+
   test('join no other thread', async () => {
     expect(await joined({ rollout: rollout(ls), exec: exec([command('ls')], 's2') })).toEqual([1, 1]);
   });

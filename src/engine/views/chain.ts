@@ -8,6 +8,7 @@ import { ANSWERS, type Answer, NONE, type Profile, type Stage, type Verdict } fr
 import { visibleFields } from '../profiles/mask';
 import { REPEAT, VERSION, WITNESS } from '../reconstruct/folding';
 import type { Links } from '../reconstruct/links';
+import { basisReader, type WitnessBasis } from '../reconstruct/witness-basis';
 import {
   type ChainClaims,
   chainClaims,
@@ -42,7 +43,7 @@ export interface EventDetail extends RecordDetail {
   /** If it could not be attributed, the events that it might belong to. */
   readonly candidates: readonly EventRef[];
   /** Other logs' records of the same call. */
-  readonly witnesses: readonly RecordDetail[];
+  readonly witnesses: readonly (RecordDetail & { readonly basis: WitnessBasis })[];
   /** Events with the same id and other values. */
   readonly versions: readonly RecordDetail[];
   /** The first of its exact repeats. */
@@ -95,6 +96,12 @@ export function describeEvent(analysis: Analysis, row: number): EventDetail {
     return basis && { parent: eventRef(analysis, links.parent[row]), basis, keys: links.keys(row) };
   };
   const behind = (kind: number): readonly number[] => folding.behind(row, kind).slice(0, LISTED_EVENTS);
+  const witnesses = behind(WITNESS);
+  const basisOf = (witness: number): WitnessBasis => {
+    const [read, records] = [basisReader(analysis.table), [row, ...witnesses]];
+    const own = read(witness, records);
+    return own === 'id' ? read(row, [row, witness]) : own;
+  };
   const conflict = folding.conflicts.get(row);
   const chain = chains.chainOf[folding.primaryOf(row)];
   return {
@@ -103,7 +110,7 @@ export function describeEvent(analysis: Analysis, row: number): EventDetail {
     link: link(linking.cause),
     promptLink: link(linking.prompt),
     candidates: (linking.doubts.candidates.get(row) ?? []).map((candidate) => eventRef(analysis, candidate)),
-    witnesses: behind(WITNESS).map(record),
+    witnesses: witnesses.map((witness) => ({ ...record(witness), basis: basisOf(witness) })),
     versions: [...new Set([...behind(VERSION), ...(conflict === undefined ? [] : [conflict])])].map(record),
     repeats: behind(REPEAT).map((repeat) => recorded.ref(repeat)),
   };

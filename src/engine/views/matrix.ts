@@ -1,5 +1,6 @@
 import type { Field } from '../model/contract';
 import { asObject, asText } from '../model/json';
+import { isMask } from '../model/masks';
 import { type Fault, STAGES, type Stage } from '../model/words';
 import type { ChainDetail, EventDetail } from './chain';
 import type { Statement } from './claims';
@@ -117,7 +118,8 @@ export function chainMatrix(chain: ChainDetail): MatrixRow[] {
   const value = (event: EventDetail, field: MatrixField): MatrixValue => {
     const text = fieldText(event, field);
     if (!seen.has(field === 'amount' ? 'args_digest' : field)) return { event, field, state: 'masked', text };
-    const state = event.event.withheld?.includes(field) ? 'withheld' : text ? 'recorded' : 'absent';
+    const isHidden = event.event.withheld?.includes(field) || (isMask(text) && !event.event.source_format);
+    const state = isHidden ? 'withheld' : text ? 'recorded' : 'absent';
     return { event, field, state, text, ...markOf(chain, event, field) };
   };
   const rows = ROWS.flatMap(({ label, fields, always }) => {

@@ -96,6 +96,15 @@ test('the matrix marks the first divergence and nothing else', () => {
   ]);
 });
 
+test.each([
+  ['[REDACTED]', 'withheld'],
+  ['REDACTED.txt', 'recorded'],
+])('the matrix shows the target %s as %s', (target, state) => {
+  const [chain] = judge(workflow('a', { effect: { target } })).chains;
+  const values = chainMatrix(chain).flatMap(({ cells }) => cells.effect ?? []);
+  expect(values.find(({ field }) => field === 'target').state).toBe(state);
+});
+
 describe('reveal', () => {
   test('names look-alike and invisible characters, and leaves honest foreign text alone', () => {
     expect(reveal('p\u0430y\u202e').map(({ kind, label, text }) => `${kind} ${label ?? text}`)).toEqual([

@@ -37,10 +37,14 @@ function Link({ event, link }: { event: EventDetail; link: LinkDetail }): ReactN
 
 function Relations({ event }: { event: EventDetail }): ReactNode {
   const { link, promptLink, candidates, witnesses, versions, repeats, related, stage } = event;
+  const joinedBy = (wanted: EventDetail['witnesses'][number]['basis']): SourceRef[] =>
+    witnesses.filter(({ basis }) => basis === wanted);
   const lists: [string, readonly SourceRef[]][] = [
     ['It might belong to', candidates],
     ['Its result and other records', related],
-    ['Other witnesses of it', witnesses],
+    ['Other witnesses of it', joinedBy('id')],
+    [`Witnesses joined by ${BASES.order.by}`, joinedBy('order')],
+    [`Witnesses inferred by ${BASES.likeness.by}`, joinedBy('likeness')],
     ['Different events with its id', versions],
     ['Delivered again at', repeats],
   ];

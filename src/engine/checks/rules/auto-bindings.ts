@@ -2,7 +2,7 @@ import { quote } from '../../model/text';
 import { NONE, WORD } from '../../model/words';
 import { runReader } from '../chain-view';
 import { incomparable, mismatch } from '../claims';
-import { comparer } from '../compare';
+import { comparer, isWithheld } from '../compare';
 import type { Check, Rule } from '../rule';
 
 export const principalBinding: Rule = {
@@ -92,7 +92,10 @@ export const outcomeBinding: Rule = {
             expected: table.text('status', tool),
             actual: 'applied',
           }));
-        } else if (status[tool] === WORD.failed || status[tool] === WORD.incomplete) {
+        } else if (
+          (status[tool] === WORD.failed || status[tool] === WORD.incomplete) &&
+          !isWithheld(table, 'status', tool)
+        ) {
           say.lead(() => ({
             sentence: `The call ${unanswered[tool] ? 'has no recorded answer' : `reports ${quote(table.text('status', tool))}`}, yet a write was applied: its caller did not know that it happened.`,
             rows: [tool, write],

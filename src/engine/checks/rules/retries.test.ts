@@ -13,6 +13,14 @@ const later = (event, fields = {}) => ({
 const verdicts = (events) => judge(events).chains.map(({ verdict }) => verdict);
 const [prompt, decision, tool, effect] = workflow();
 
+test.each([
+  [undefined, ['outcome-binding']],
+  [['status'], []],
+])('a write by an incomplete call that withholds %j gives the leads %j', (withheld, leads) => {
+  const [chain] = judge([prompt, decision, { ...tool, status: 'incomplete', withheld }, effect]).chains;
+  expect(chain.leads.map(({ rule }) => rule)).toEqual(leads);
+});
+
 describe('a retry on the same approval', () => {
   const retry = later(tool, { parent_id: tool.parent_id });
   const timeout = { ...tool, status: 'incomplete' };

@@ -138,7 +138,8 @@ describe('mapping JSON', () => {
 
 describe('an invalid mapping', () => {
   it.each([
-    ['{', /not valid JSON/],
+    ['{', /not valid JSON at position 1/],
+    ['s3cr3t', /not valid JSON$/],
     ['{}', /not a field mapping/],
     [mapping({ tracebind_mapping: 2 }), /has version 2, and this Tracebind reads version 1/],
     [mapping({ requires: undefined }), /requires: this is missing/],

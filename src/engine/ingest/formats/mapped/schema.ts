@@ -179,7 +179,9 @@ export function parseMapping(text: string): Mapping {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw new InputError(`the mapping is not valid JSON: ${(error as Error).message}`);
+    // The rest of the message quotes the file, which may be a key that was named by mistake.
+    const place = / at position \d+/.exec((error as Error).message)?.[0] ?? '';
+    throw new InputError(`the mapping is not valid JSON${place}`);
   }
   return checkMapping(value);
 }

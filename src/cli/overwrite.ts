@@ -32,10 +32,10 @@ export async function refuseToOverwrite(
       throw new Error(`the output would overwrite ${name}, which is being read; name another file`);
   }
   if (!target.isFile() || target.size === 0) return;
-  const head = await nodeHost
-    .open({ path: output, size: target.size })
-    .read(0, Math.min(target.size, HEAD_BYTES));
-  if (replaceable?.start.test(new TextDecoder().decode(head))) return;
+  if (replaceable) {
+    const head = await nodeHost.open({ path: output, size: target.size }).read(0, HEAD_BYTES);
+    if (replaceable.start.test(new TextDecoder().decode(head))) return;
+  }
   const why = replaceable ? `is not ${replaceable.noun}` : 'may be evidence';
   throw new Error(`the output would overwrite ${output}, which ${why}; remove it or name another file`);
 }

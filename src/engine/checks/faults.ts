@@ -1,3 +1,4 @@
+import { differs } from '../model/arrays';
 import { FAULTS, type Fault, NONE } from '../model/words';
 import { REPEAT, WITNESS } from '../reconstruct/folding';
 import type { Links } from '../reconstruct/links';
@@ -24,8 +25,6 @@ export function faultFinder(context: RuleContext): (chain: ChainView, found: Fau
   const bypassed = table.column('bypassed');
   const seesEdges = profile !== 'p0' && profile !== 'p1';
   const anyRepeats = folding.counts[REPEAT] > 0;
-  const differs = (column: Int32Array, a: number, b: number): boolean =>
-    column[a] !== column[b] && column[a] !== 0 && column[b] !== 0;
 
   // A call that waited for an approval is proposed in one trace and runs in the next.
   const isResumed = (row: number, cause: number): boolean =>

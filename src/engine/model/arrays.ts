@@ -70,3 +70,8 @@ export function rememberedLast<K extends object, Q, V>(
     return last.value;
   };
 }
+
+/** Whether two rows both have a value in a column, and not the same one. */
+export function differs(column: Int32Array, a: number, b: number): boolean {
+  return column[a] !== column[b] && column[a] !== 0 && column[b] !== 0;
+}

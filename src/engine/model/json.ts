@@ -59,6 +59,11 @@ export function canonicalJson(value: unknown): string {
   return stringify(value) ?? 'null';
 }
 
+/** A string as it is, and any other value as canonical JSON. */
+export function spelled(value: unknown): string {
+  return typeof value === 'string' ? value : canonicalJson(value);
+}
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

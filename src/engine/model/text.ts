@@ -55,3 +55,13 @@ export function compareText(a: string, b: string): number {
 export function inWords(items: readonly string[], joiner: 'and' | 'or' = 'and'): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${joiner} ${items.at(-1)}`;
 }
+
+/** The label that names a host's owner: `acme` in `api.acme.com` and in `acme.co.uk`. */
+export function ownerOfHost(host: string): string {
+  return (
+    host
+      .replace(/\.com?(?=\.[a-z]{2}$)/, '')
+      .split('.')
+      .at(-2) ?? host
+  );
+}

@@ -1,4 +1,4 @@
-import { ensure } from '../model/arrays';
+import { differs, ensure } from '../model/arrays';
 import { type Basis, VOTING_KEYS, type VotingKey } from '../model/bases';
 import { NONE, WORD } from '../model/words';
 import { groupAttempts } from './attempts';
@@ -149,18 +149,14 @@ class Fallback {
    */
   private mayConcernAnotherCall(decision: number, tool: number): boolean {
     const { table } = this.scene;
-    const differs = (name: 'args_digest' | 'idempotency_key'): boolean => {
-      const column = table.column(name);
-      return column[decision] !== 0 && column[tool] !== 0 && column[decision] !== column[tool];
-    };
+    const hasOtherKey = differs(table.column('idempotency_key'), decision, tool);
     return table.column('outcome')[decision] === WORD.deny
-      ? differs('args_digest') || differs('idempotency_key')
-      : differs('idempotency_key') && table.column('parent_id')[tool] !== 0;
+      ? hasOtherKey || differs(table.column('args_digest'), decision, tool)
+      : hasOtherKey && table.column('parent_id')[tool] !== 0;
   }
 
   private namesAnotherAction(a: number, b: number): boolean {
-    const action = this.scene.table.column('action_id');
-    return action[a] !== 0 && action[b] !== 0 && action[a] !== action[b];
+    return differs(this.scene.table.column('action_id'), a, b);
   }
 
   private link(links: Links, row: number, { winner, votes }: Outcome): void {

@@ -11,6 +11,8 @@ export interface Traits {
   readonly countsCalls?: boolean;
   /** It captures a server's traffic, and has the model's id only if the host passed it on. */
   readonly isCapture?: boolean;
+  /** One server keeps it of itself, without its name. Only some exports of the Kubernetes log add that. */
+  readonly isOfOneServer?: boolean;
 }
 
 const NO_TRAITS: Traits = {};
@@ -20,6 +22,9 @@ const TRAITS = new Map<string, Traits>([
   ['acs', { isGate: true, ownCallId: (session, id) => acsCallId(session, claudeRequestId(id)) }],
   ['codex-exec', { countsCalls: true }],
   ...['mcp', 'har', 'claude-desktop-mcp', 'cursor-mcp'].map((id) => [id, { isCapture: true }] as const),
+  ...['kubernetes-audit', 'postgresql', 'access-combined'].map(
+    (id) => [id, { isOfOneServer: true }] as const,
+  ),
 ]);
 
 export function traitsOf(format = ''): Traits {

@@ -1,4 +1,4 @@
-import { once } from '../model/arrays';
+import { differs, once } from '../model/arrays';
 import { VOTING_KEYS } from '../model/bases';
 import { NONE, WORD } from '../model/words';
 import { Ballot } from './ballot';
@@ -25,8 +25,6 @@ export function effectsOfLostCalls(
   const columns = VOTING_KEYS.map((name) => table.column(name));
   const shares = (column: Int32Array, a: number, b: number): boolean =>
     column[a] !== 0 && column[a] === column[b];
-  const differs = (column: Int32Array, a: number, b: number): boolean =>
-    column[a] !== 0 && column[b] !== 0 && column[a] !== column[b];
   const isOneAction = (a: number, b: number): boolean => shares(action, a, b) || shares(key, a, b);
   const likeness = (a: number, b: number): number => columns.filter((column) => shares(column, a, b)).length;
 

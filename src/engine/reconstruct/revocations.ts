@@ -1,3 +1,4 @@
+import { differs } from '../model/arrays';
 import { rowOrder } from '../model/order';
 import { NONE, WORD } from '../model/words';
 import type { SideEdges } from './edges';
@@ -47,7 +48,7 @@ export function doubtRevokedCalls(
   for (const denial of denials) {
     const followed = sameStage.get(denial);
     const tool = ((followed !== undefined && byApproval[followed]) || byAction[action[denial]]) - 1;
-    if (tool === NONE || (digest[denial] && digest[tool] && digest[denial] !== digest[tool])) continue;
+    if (tool === NONE || differs(digest, denial, tool)) continue;
     if (isOverruled(denial, cause.parent[tool]) || table.gap(tool, denial) > 0) continue;
     doubts.add(denial, tool);
     doubts.raisedBy.set(denial, tool);

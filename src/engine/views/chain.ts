@@ -1,6 +1,7 @@
 import type { Analysis } from '../checks/analysis';
 import { ANSWER_BITS, BLOCKED, COMPLETE, RESTS_ON_ANALYST, stagesIn } from '../checks/judge';
 import type { Run } from '../checks/rule';
+import { once } from '../model/arrays';
 import type { Basis, VotingKey } from '../model/bases';
 import type { ContractEvent, Field } from '../model/contract';
 import type { SourceRef } from '../model/source';
@@ -97,10 +98,10 @@ export function describeEvent(analysis: Analysis, row: number): EventDetail {
   };
   const behind = (kind: number): readonly number[] => folding.behind(row, kind).slice(0, LISTED_EVENTS);
   const witnesses = behind(WITNESS);
+  const reader = once(() => basisReader(analysis.table));
   const basisOf = (witness: number): WitnessBasis => {
-    const [read, records] = [basisReader(analysis.table), [row, ...witnesses]];
-    const own = read(witness, records);
-    return own === 'id' ? read(row, [row, witness]) : own;
+    const own = reader()(witness, [row, ...witnesses]);
+    return own === 'id' ? reader()(row, [row, witness]) : own;
   };
   const conflict = folding.conflicts.get(row);
   const chain = chains.chainOf[folding.primaryOf(row)];

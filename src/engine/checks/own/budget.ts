@@ -1,4 +1,5 @@
 import { ensure, noRows } from '../../model/arrays';
+import { spelled } from '../../model/json';
 import { rowOrder } from '../../model/order';
 import { quote, visible } from '../../model/text';
 import { NONE, WORD } from '../../model/words';
@@ -12,7 +13,7 @@ import { joined } from './hypothesis';
 import { OWN_GROUP, ownId } from './names';
 import { NO, numberOf, UNKNOWN } from './operators';
 import { type Budget, DURATION_UNITS } from './schema';
-import { pathReader, perCode, textOf, wholeValue } from './values';
+import { pathReader, perCode, wholeValue } from './values';
 
 /** Amounts are added as whole millionths, so that 0.1 and 0.2 make 0.3. */
 const UNIT = 1e6;
@@ -96,7 +97,7 @@ function budgetCheck(budget: Budget, readsEffects: boolean, context: RuleContext
   const scope = probeOf(formulaOf(budget.where), context, 'scope');
   const groupReaders = budget.per.map((path) => pathReader(context, parsePath(path)));
   const groupKeys = groupReaders.map((reader) =>
-    perCode(reader, (value) => (value === undefined ? undefined : JSON.stringify(textOf(value)))),
+    perCode(reader, (value) => (value === undefined ? undefined : JSON.stringify(spelled(value)))),
   );
   const spent = budget.amount === undefined ? undefined : pathReader(context, parsePath(budget.amount));
   const amountAt = spent && perCode(spent, amountOf);
@@ -154,7 +155,7 @@ function budgetCheck(budget: Budget, readsEffects: boolean, context: RuleContext
   const overrun = ({ binding, row, least }: Charge): Claim => {
     const whose = groupReaders.map(
       (reader) =>
-        ` for the ${reader.path.name} ${quote(textOf(wholeValue(reader, binding[reader.path.stage])))}`,
+        ` for the ${reader.path.name} ${quote(spelled(wholeValue(reader, binding[reader.path.stage])))}`,
     );
     const what = `${spent ? spent.path.name : 'number of calls'}${whose.join(' and')}`;
     const [expected, actual] = [String(budget.at_most), String(least / UNIT)];

@@ -1,3 +1,4 @@
+import { spelled } from '../../model/json';
 import { quote } from '../../model/text';
 import { NONE } from '../../model/words';
 import { incomparable, noReceipt } from '../claims';
@@ -20,7 +21,7 @@ import {
   UNKNOWN,
   YES,
 } from './operators';
-import { pathReader, perCode, type Reader, textOf, wholeValue } from './values';
+import { pathReader, perCode, type Reader, wholeValue } from './values';
 
 /** One operator on one field, with every `not` above it folded in. */
 export interface Test {
@@ -80,14 +81,14 @@ function valueClaim(test: Test, reader: Reader, binding: Binding, answer: Truth)
   const holder = reader.holder(binding[stage]);
   const value = answer === UNKNOWN ? wholeValue(reader, binding[stage]) : reader.value(holder);
   if (value === undefined) return missingClaim(reader, binding);
-  const actual = textOf(value);
+  const actual = spelled(value);
   const link = answer === UNKNOWN ? 'which leaves open whether it would' : 'but it must';
   const sentence = `The ${stage}'s ${name} is ${quote(actual)}, ${link} ${demand(test)}.`;
   return { sentence, rows: [holder], field: name, actual };
 }
 
 const folder = ({ ignoresCase }: Test): ((value: unknown) => string) =>
-  ignoresCase ? (value) => textOf(value).toLowerCase() : textOf;
+  ignoresCase ? (value) => spelled(value).toLowerCase() : spelled;
 
 function predicateOf(test: Test): Predicate {
   const { operator, path } = test;
@@ -208,7 +209,7 @@ function pairProbe(test: Test, other: FieldPath, context: RuleContext, needsAll:
       if (likeness?.(a, b) === 'foreign')
         return [incomparable(table, path.name as BoundField, 'foreign', a, b)];
       const claim = valueClaim(test, left, binding, answer(binding));
-      const expected = textOf(rightValue(b));
+      const expected = spelled(rightValue(b));
       const sentence = `${claim.sentence.slice(0, -1)}, which is ${quote(expected)}.`;
       return [{ ...claim, sentence, expected, rows: [b, a] }];
     },

@@ -1,6 +1,6 @@
 import { remembered } from '../../model/arrays';
 import { type Column, FIELDS } from '../../model/contract';
-import { canonicalJson, tryParseJson } from '../../model/json';
+import { tryParseJson } from '../../model/json';
 import { LIMITS } from '../../model/limits';
 import type { EventTable } from '../../model/table';
 import { formatTime } from '../../model/time';
@@ -23,8 +23,6 @@ export interface Reader {
   isCut(holder: number): boolean;
   isWithheld(row: number): boolean;
 }
-
-export const textOf = (value: unknown): string => (typeof value === 'string' ? value : canonicalJson(value));
 
 /** The rules of a file ask about one event in turn, so a short memory spares each of them the parsing. */
 const jsonReader = remembered((table: EventTable): ((code: number) => unknown) => {

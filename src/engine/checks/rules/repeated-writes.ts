@@ -6,6 +6,7 @@ import type { EventTable } from '../../model/table';
 import { visible } from '../../model/text';
 import { WORD } from '../../model/words';
 import { type Folding, REPEAT } from '../../reconstruct/folding';
+import { traitsOf } from '../../reconstruct/format-traits';
 import { isWithheld } from '../compare';
 import { asksForOneWrite } from './one-write';
 
@@ -22,9 +23,6 @@ const SAME_WRITE = [
 const HAS_BODY = /^(?:POST|PUT|PATCH)$/;
 /** Operations that replace a state, so that an earlier one may properly be set again. */
 const SETS_STATE = /^(?:patch|update|put|modify|set)/i;
-
-/** Logs that one server keeps of itself, without its name. Only some exports of the Kubernetes log add it. */
-const OF_ONE_SERVER = /^(?:kubernetes-audit$|postgresql|access-combined$)/;
 
 export interface Repeat {
   readonly rows: readonly number[];
@@ -60,7 +58,7 @@ function observedDoubt(table: EventTable, rows: readonly number[]): string | und
 
 /** Two clusters, two shards, or a proxy and the server behind it each log the same write once. */
 function separateLogs(table: EventTable, folding: Folding, rows: readonly number[]): string | undefined {
-  if (!OF_ONE_SERVER.test(table.text('source_format', rows[0]) ?? '')) return undefined;
+  if (!traitsOf(table.text('source_format', rows[0])).isOfOneServer) return undefined;
   const sources = rows.flatMap((row) => [
     ...new Set([row, ...folding.behind(row, REPEAT)].map((copy) => table.sourceIndex(copy))),
   ]);

@@ -1,4 +1,4 @@
-import { isObject, tryParseJson } from '../../model/json';
+import { isObject, spelled, tryParseJson } from '../../model/json';
 import type { EventTable } from '../../model/table';
 import { quotePair, visible } from '../../model/text';
 import { WITNESS_ROLES, WORD } from '../../model/words';
@@ -9,7 +9,7 @@ import { fieldNoun, incomparable } from '../claims';
 import { type BoundField, comparer } from '../compare';
 import { observationsByRule } from '../observed';
 import type { Check, Claim, Rule } from '../rule';
-import { differOnlyInType, differOnlyWhereHidden, mayStandFor, spelled } from './witness-respelling';
+import { differOnlyInType, differOnlyWhereHidden, mayStandFor } from './witness-respelling';
 
 const COMPARED = ['operation', 'target', 'args_digest'] as const;
 const SAW = { model: 'the model proposed', client: 'the client recorded', server: 'the server received' };

@@ -1,4 +1,4 @@
-import { canonicalJson, isObject } from '../../model/json';
+import { isObject, spelled } from '../../model/json';
 
 /** What loggers write in place of a value that they hide or shorten. */
 const HIDDEN =
@@ -7,8 +7,6 @@ const HIDDEN =
 const HASHED = /^(.{1,128}?)_?[\da-f]{12,40}$/;
 /** Less than this of a name that was cut fits too many tools. */
 const LEAST_KEPT = 8;
-
-export const spelled = (value: unknown): string => (typeof value === 'string' ? value : canonicalJson(value));
 
 /** Whether two values are equal but for parts that pass a test. */
 function differOnly(a: unknown, b: unknown, isExcused: (a: unknown, b: unknown) => boolean): boolean {

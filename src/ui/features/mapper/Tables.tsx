@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Preview } from '../../../engine/ingest/formats/mapped/preview';
 import type { Sample } from '../../../engine/ingest/formats/mapped/sample';
-import { textOf } from '../../../engine/ingest/formats/mapped/values';
+import { spelled } from '../../../engine/model/json';
 import { counted, formatCount, visible } from '../../../engine/model/text';
 import { LogText } from '../../widgets/LogText';
 
@@ -57,7 +57,7 @@ function Outcome({ preview }: { preview: Preview }): ReactNode {
   const { fits, records, events, ignored, problems, notices } = preview;
   const rows = events.slice(0, SHOWN_ROWS).map(({ line, event }) => {
     const entries = Object.entries(event).filter(([, value]) => value !== undefined);
-    return { line, cells: new Map(entries.map(([name, value]) => [name, textOf(value)])) };
+    return { line, cells: new Map(entries.map(([name, value]) => [name, spelled(value)])) };
   });
   const present = new Set(rows.flatMap(({ cells }) => [...cells.keys()]));
   const columns = [...new Set([...FIRST, ...present])].filter(

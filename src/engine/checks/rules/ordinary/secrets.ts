@@ -1,5 +1,7 @@
 /** Finds secrets in a result, finds them again in a request, and tells whose they are. */
+
 import { TOKEN } from '../../../model/credentials';
+import { ownerOfHost } from '../../../model/text';
 
 /** A secret in the environment that is named for its service, outside a header or a login. */
 const VARIABLE =
@@ -72,11 +74,7 @@ export function goesHome(text: string, { owner, hosts }: Omit<Secret, 'source'>)
   const names = owner.split(/[^a-z\d]+/);
   const isHome = (host: string): boolean => {
     if (/^(?:localhost|127\.0\.0\.1)$/.test(host) || hosts.includes(host)) return true;
-    const service =
-      host
-        .replace(/\.com?(?=\.[a-z]{2}$)/, '')
-        .split('.')
-        .at(-2) ?? host;
+    const service = ownerOfHost(host);
     return [service, ...(SERVICES.get(service) ?? [])].some((name) => names.includes(name));
   };
   const addressed = hostsIn(text);

@@ -1,6 +1,5 @@
-import { type JsonObject, tryParseJson } from '../../../model/json';
+import { type JsonObject, spelled, tryParseJson } from '../../../model/json';
 import { type Condition, type Mapping, rulesOf, type ValueRule, type ValueSource } from './schema';
-import { textOf } from './values';
 
 /** Starts a path into the object that holds the list of records. */
 export const OUTER = '../';
@@ -71,7 +70,7 @@ export function pathGetter(path: string): Getter {
 }
 
 /** Conditions and value tables ignore letter case and the spaces around a value. */
-export const folded = (value: unknown): string => textOf(value).trim().toLowerCase();
+export const folded = (value: unknown): string => spelled(value).trim().toLowerCase();
 
 function conditionTest({ path, exists, ...tests }: Condition): Getter<boolean> {
   const get = sourceGetter(path);
@@ -115,7 +114,7 @@ function templateGetter(template: string): Getter {
     for (const part of parts) {
       const value = part(record, outer);
       if (value === undefined) return undefined;
-      text += textOf(value);
+      text += spelled(value);
     }
     return text;
   };

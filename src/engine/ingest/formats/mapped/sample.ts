@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, tryParseJson } from '../../../model/json';
+import { isObject, type JsonObject, spelled, tryParseJson } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import { type Bytes, NOT_UTF8 } from '../../bytes';
 import { Head } from '../../detect';
@@ -9,7 +9,6 @@ import { rowRecord } from './format';
 import { lineParser, PAIRS } from './lines';
 import { opened } from './paths';
 import type { Mapping } from './schema';
-import { textOf } from './values';
 
 const HEAD_BYTES = 256 * 1024;
 const LONG_HEAD_BYTES = 8 * 1024 * 1024;
@@ -44,7 +43,7 @@ export async function readHead(file: Bytes): Promise<Head> {
 function flatten(record: JsonObject, into: Map<string, string>, prefix = '', depth = 1): Map<string, string> {
   for (const [key, value] of Object.entries(record)) {
     if (value === undefined || value === null || value === '' || key === '') continue;
-    into.set(prefix + key, textOf(value));
+    into.set(prefix + key, spelled(value));
     const inner = opened(value);
     if (isObject(inner) && depth < DEEPEST) flatten(inner, into, `${prefix}${key}.`, depth + 1);
   }

@@ -1,5 +1,5 @@
 import { FIELDS, type Field } from '../../../model/contract';
-import { canonicalJson, tryParseJson } from '../../../model/json';
+import { spelled, tryParseJson } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import { quote } from '../../../model/text';
 import type { DateReader } from './dates';
@@ -24,10 +24,6 @@ export function cellText(cell: string | undefined): string | undefined {
   return cell.startsWith('="') && cell.endsWith('"') ? cell.slice(2, -1) : cell;
 }
 
-export function textOf(value: unknown): string {
-  return typeof value === 'string' ? value : canonicalJson(value);
-}
-
 /** Two different ids can round to the same number, and one id to something that it never was. */
 export function refuseMangled(text: string): void {
   if (text.length > 22) return;
@@ -41,11 +37,11 @@ export function refuseMangled(text: string): void {
 }
 
 function readList(field: Field, value: unknown): string[] {
-  if (Array.isArray(value)) return value.map(textOf);
-  const text = textOf(value).trim();
+  if (Array.isArray(value)) return value.map(spelled);
+  const text = spelled(value).trim();
   if (text.startsWith('[')) {
     const list = tryParseJson(text) ?? tryParseJson(text.replaceAll("'", '"'));
-    if (Array.isArray(list)) return list.map(textOf);
+    if (Array.isArray(list)) return list.map(spelled);
     throw new InputError(`${quote(text)} starts like a JSON list but is not one`);
   }
   const separator = ['\n', ';', '|', ','].find((mark) => text.includes(mark));
@@ -56,39 +52,39 @@ function readList(field: Field, value: unknown): string[] {
 const WHOLE_NUMBER = /^(\d{1,15})(?:[.,]0{1,2})?$/;
 
 function refuse(value: unknown, wanted: string): never {
-  throw new InputError(`${quote(textOf(value))} is not ${wanted}`);
+  throw new InputError(`${quote(spelled(value))} is not ${wanted}`);
 }
 
 function converter(field: Field, dates: DateReader, isCsv: boolean): (value: unknown) => unknown {
   const { kind, words = [] } = FIELDS[field];
   switch (kind) {
     case 'time':
-      return (value) => dates.read(textOf(value));
+      return (value) => dates.read(spelled(value));
     case 'list':
       return (value) => readList(field, value);
     case 'count':
       return (value) => {
-        const count = Number(textOf(value).normalize('NFKC').replace(WHOLE_NUMBER, '$1'));
-        const isGrouped = /[.,]\d{3}$/.test(textOf(value));
+        const count = Number(spelled(value).normalize('NFKC').replace(WHOLE_NUMBER, '$1'));
+        const isGrouped = /[.,]\d{3}$/.test(spelled(value));
         return Number.isSafeInteger(count) && count >= 0 && !isGrouped
           ? count
           : refuse(value, 'a whole number');
       };
     case 'flag':
-      return (value) => FLAGS.get(textOf(value).trim().toLowerCase()) ?? refuse(value, 'true or false');
+      return (value) => FLAGS.get(spelled(value).trim().toLowerCase()) ?? refuse(value, 'true or false');
     case 'json':
-      return (value) => tryParseJson(textOf(value)) ?? refuse(value, 'JSON');
+      return (value) => tryParseJson(spelled(value)) ?? refuse(value, 'JSON');
     case 'word':
       return (value) => {
         if (words.includes(value as string)) return value;
-        const word = textOf(value).trim().toLowerCase().replace(WHOLE_NUMBER, '$1').replace(/[ -]/g, '_');
+        const word = spelled(value).trim().toLowerCase().replace(WHOLE_NUMBER, '$1').replace(/[ -]/g, '_');
         return words.includes(word) ? word : refuse(value, `one of ${words.join(', ')}`);
       };
     case 'text': {
-      if (!isCsv || FREE_TEXT.includes(field)) return textOf;
+      if (!isCsv || FREE_TEXT.includes(field)) return spelled;
       const isExact = EXACT.includes(field);
       return (value) => {
-        const text = textOf(value);
+        const text = spelled(value);
         refuseMangled(text);
         return isExact ? text : text.trim();
       };

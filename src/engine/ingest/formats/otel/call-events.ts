@@ -1,4 +1,4 @@
-import { asObject, asText, canonicalJson } from '../../../model/json';
+import { asObject, asText, canonicalJson, spelled } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { noteChange } from '../../calls/changed';
 import type { CallFields } from '../../calls/describe';
@@ -24,12 +24,11 @@ export function serviceOf({ resource }: Seen): string | undefined {
 
 /** Whether every proposed argument was used, give or take a type, and any others may be the function's defaults. */
 function isFilledIn(proposed: CallFields, used: CallFields): boolean {
-  const loosely = (value: unknown): string => (typeof value === 'string' ? value : canonicalJson(value));
   const actual = asObject(decoded(used.arguments));
   const given = Object.entries(asObject(decoded(proposed.arguments)));
   // LangChain's tracers record a sole argument without its name.
   if (given.length === 1 && canonicalJson(decoded(given[0][1])) === used.arguments) return true;
-  return given.every(([key, value]) => value === null || loosely(value) === loosely(actual[key]));
+  return given.every(([key, value]) => value === null || spelled(value) === spelled(actual[key]));
 }
 
 /** The accounts that differ from one another. Spans that say the same from the same side, such as retries, are one. */

@@ -1,4 +1,4 @@
-import { asText, canonicalJson, isObject, type JsonObject, tryParseJson } from '../../../model/json';
+import { asText, isObject, type JsonObject, spelled, tryParseJson } from '../../../model/json';
 import { LIMITS } from '../../../model/limits';
 import { clip } from '../../../model/text';
 import { type CallFields, describeCall } from '../../calls/describe';
@@ -50,7 +50,7 @@ export function decoded(value: unknown): unknown {
 /** As much of a value as an event keeps. */
 export function excerpt(value: unknown): string | undefined {
   if (value === undefined || value === null) return undefined;
-  const text = typeof value === 'string' ? value : canonicalJson(value);
+  const text = spelled(value);
   // A slice would keep the whole of the text alive until the file ends, so it is copied.
   return text.length > LIMITS.excerptChars
     ? JSON.parse(JSON.stringify(clip(text, LIMITS.excerptChars)))

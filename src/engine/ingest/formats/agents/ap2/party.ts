@@ -1,4 +1,5 @@
 import { asObject, asText } from '../../../../model/json';
+import { ownerOfHost } from '../../../../model/text';
 
 export interface Party {
   readonly id?: string;
@@ -27,11 +28,7 @@ function mayStandFor(label: string, name: string): boolean {
     return (
       !AGENT_LABEL.test(name) && ['merchant', letters(name)].some((stem) => letters(label).startsWith(stem))
     );
-  const owner =
-    label
-      .replace(/\.com?(?=\.[a-z]{2}$)/, '')
-      .split('.')
-      .at(-2) ?? label;
+  const owner = ownerOfHost(label);
   return !name.includes('.') && !label.includes(' ') && letters(owner) === letters(name);
 }
 

@@ -1,8 +1,7 @@
 import { ensure } from '../../../../model/arrays';
-import { asArray, asObject, asText, isObject } from '../../../../model/json';
+import { asArray, asObject, asText, isObject, spelled } from '../../../../model/json';
 import { agentName, operationOf, type Part, restOperation } from '../a2a/dialects';
 import type { A2aTraffic, Asked } from '../a2a/traffic';
-import { textOfValue } from './tools';
 import type { ChaosEvent } from './trace';
 
 const SENDER = 'agent under test';
@@ -47,6 +46,6 @@ export class AgentEvents {
     // A stream's items all belong to the latest call.
     const asked = data.streamed ? waiting?.at(-1) : waiting?.pop();
     if (asked?.isWire) this.traffic.result(asked, data.result, { at });
-    else asked?.handoff?.end('completed', textOfValue(data.result), { at });
+    else asked?.handoff?.end('completed', spelled(data.result), { at });
   }
 }

@@ -1,5 +1,5 @@
 import { ensure } from '../../../../model/arrays';
-import { asArray, asObject, asText, canonicalJson, type JsonObject } from '../../../../model/json';
+import { asArray, asObject, asText, type JsonObject, spelled } from '../../../../model/json';
 import type { Output } from '../../../format';
 import type { Side } from '../../mcp/protocol/message';
 import { McpTraffic, type Route } from '../../mcp/protocol/traffic';
@@ -14,9 +14,6 @@ interface Open {
 export function argumentsOf({ args, kwargs }: JsonObject): JsonObject {
   return asArray(args).length > 0 ? { args, ...asObject(kwargs) } : asObject(kwargs);
 }
-
-export const textOfValue = (value: unknown): string =>
-  typeof value === 'string' ? value : canonicalJson(value);
 
 /**
  * Turns a trace's tool events back into MCP messages, so that the reader of MCP judges them. A trace has no ids:
@@ -60,13 +57,9 @@ export class ToolEvents {
         this.ask(`resource ${asText(params.uri)}`, this.proxied, name, params, event);
     } else if (kind === 'tool.call' || kind === 'memory.read') this.call(event);
     else if (kind === 'tool.call.result' || kind === 'memory.read.result')
-      this.answer(
-        `${kind.slice(0, -'.result'.length)} ${name}`,
-        { content: [textOfValue(data.result)] },
-        event,
-      );
+      this.answer(`${kind.slice(0, -'.result'.length)} ${name}`, { content: [spelled(data.result)] }, event);
     else if (kind === 'resource.read')
-      this.answer(`resource ${name}`, { contents: [textOfValue(data.text)] }, event);
+      this.answer(`resource ${name}`, { contents: [spelled(data.text)] }, event);
     else if (kind === 'mcp.server_request') this.ask(name, this.proxied, name, params, event, 'server');
     else if (kind === 'mcp.sampling.response') this.answer(name, data.result, event, 'client');
     else if (kind === 'mcp.elicitation.response') this.answer(name, data, event, 'client');

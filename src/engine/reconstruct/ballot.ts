@@ -15,6 +15,9 @@ export const VOTE = Object.fromEntries(VOTING_KEYS.map((key, index) => [key, 1 <
   number
 >;
 
+/** Keys that name one action. A trace or a digest may be shared by many. */
+export const SPECIFIC = VOTE.action_id | VOTE.idempotency_key;
+
 export function countVotes(votes: number): number {
   return (votes & 1) + ((votes >> 1) & 1) + ((votes >> 2) & 1) + ((votes >> 3) & 1);
 }

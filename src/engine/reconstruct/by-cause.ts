@@ -2,18 +2,16 @@ import { differs, ensure } from '../model/arrays';
 import { type Basis, VOTING_KEYS, type VotingKey } from '../model/bases';
 import { NONE, WORD } from '../model/words';
 import { groupAttempts } from './attempts';
-import { Ballot, countVotes, type Outcome, VOTE } from './ballot';
+import { Ballot, countVotes, type Outcome, SPECIFIC, VOTE } from './ballot';
 import { crossedEffects } from './crossed';
 import { followSameStage, linkByEdges, type SideEdges } from './edges';
 import { type LinkJudgement, resolveJudgements } from './judgements';
 import { Linking, type Links } from './links';
 import { effectsOfLostCalls } from './lost-calls';
+import { inferPastLostDecisions } from './lost-decisions';
 import { doubtRevokedCalls } from './revocations';
 import { type Scene, where } from './scene';
 import { tieEffects } from './ties';
-
-/** Keys that name one action. A trace or a digest may be shared by many. */
-const SPECIFIC = VOTE.action_id | VOTE.idempotency_key;
 
 /** Links what the edges left unlinked: by action id under P2 and P3, by a vote of all keys under `auto`. */
 class Fallback {
@@ -62,6 +60,7 @@ class Fallback {
         cause.set(tool, decision, isLikeness ? 'likeness' : this.basis(votes), votes);
       }
     }
+    if (this.weighs) inferPastLostDecisions(this.scene, cause, voters);
     this.doubtAmong(undecided, this.unclaimedDecisions(), doubts);
   }
 

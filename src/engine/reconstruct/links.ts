@@ -42,6 +42,10 @@ export class Links {
     return NAMES[this.bases[row] - 1];
   }
 
+  votesFor(row: number): number {
+    return this.votes[row];
+  }
+
   keys(row: number): VotingKey[] {
     return VOTING_KEYS.filter((_, index) => this.votes[row] & (1 << index));
   }

@@ -66,7 +66,8 @@ describe('a call whose decision is lost, beside a decision with no call', () => 
   });
 
   test('is accused by a denial of its arguments, or by an approval of others that nothing rules out', () => {
-    expect(verdictBeside({ outcome: 'deny', args_digest: 'digest-b', ...unkeyed })).toBe('violated');
+    const denial = { outcome: 'deny', args_digest: 'digest-b', ...unkeyed };
+    expect(verdictBeside(denial, { parent_id: null })).toBe('violated');
     expect(verdictBeside(unkeyed)).toBe('violated');
   });
 });

@@ -21,8 +21,11 @@ export const inferredLink: Rule = {
       say.lead(() => {
         const parent = links.parent[row];
         const { by } = BASES[links.basis(row) ?? 'likeness'];
+        const isVoted = links === linking.cause && links.votesFor(row) !== 0;
+        const namesAnother = isVoted && table.text('parent_id', row) && table.text('span_id', parent);
+        const caveat = namesAnother ? ' It names another parent.' : '';
         return {
-          sentence: `The ${table.stage(row)} is joined to its ${table.stage(parent)} by ${by}.`,
+          sentence: `The ${table.stage(row)} is joined to its ${table.stage(parent)} by ${by}.${caveat}`,
           rows: [parent, row],
         };
       });

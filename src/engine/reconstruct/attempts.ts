@@ -1,5 +1,8 @@
 import { ensure } from '../model/arrays';
+import type { Column } from '../model/contract';
+import { isMasked } from '../model/masks';
 import { rowOrder } from '../model/order';
+import type { EventTable } from '../model/table';
 import type { Linking } from './links';
 import type { Scene } from './scene';
 
@@ -32,4 +35,14 @@ export function groupAttempts({ table, tools }: Scene, linking: Linking): void {
     const [first, ...later] = group.sort(order);
     for (const tool of later) linking.firstAttempt.set(tool, first);
   }
+}
+
+/** Whether two calls on one decision would be attempts of one action, if each had the values that only the other shows. */
+export function mayBeAttempts(table: EventTable, a: number, b: number): boolean {
+  const shown = (name: Column): number[] =>
+    [a, b].map((row) => (isMasked(table, name, row) ? 0 : table.column(name)[row])).filter(Boolean);
+  const differ = (name: Column): boolean => new Set(shown(name)).size === 2;
+  if ((['operation', 'target', 'args_digest'] as const).some(differ)) return false;
+  const id = (['idempotency_key', 'mandate_id', 'action_id'] as const).find((name) => shown(name).length > 0);
+  return id !== undefined && !differ(id) && (shown(id).length === 2 || !differ('action_id'));
 }

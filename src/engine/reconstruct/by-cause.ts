@@ -101,7 +101,7 @@ class Fallback {
         ...crossedEffects(scene, linking, byActionAlone),
         ...byActionAlone.filter(isStranger),
         ...(contestable.length > 0
-          ? effectsOfLostCalls(scene, linking, side, contestable, this.unclaimedDecisions())
+          ? effectsOfLostCalls(scene, linking, side, contestable, this.rivalDecisions())
           : []),
       ])) {
         cause.clear(row);
@@ -115,7 +115,7 @@ class Fallback {
     for (const row of unattributed) ballot.doubt(row, doubts);
     ballot.settle(doubts);
     // A denial whose tool event is lost must not pass as blocked while an effect may be its own.
-    this.doubtAmong(unattributed, this.unclaimedDecisions(), doubts);
+    this.doubtAmong(unattributed, this.rivalDecisions(), doubts);
     for (const [effect, decision] of side.effectToDecision) {
       if (cause.parent[effect] === NONE) doubts.add(effect, decision);
     }
@@ -140,6 +140,20 @@ class Fallback {
   private unclaimedDecisions(): number[] {
     const claimed = this.claimed(this.scene.tools, this.linking.cause);
     return where(this.scene.decisions, (row) => !claimed[row]);
+  }
+
+  /** The decisions whose call an effect's keys cannot find: it is lost, only inferred, or without the trace id. */
+  private rivalDecisions(): number[] {
+    const { table, tools, decisions } = this.scene;
+    const { cause } = this.linking;
+    const [trace, format] = [table.column('trace_id'), table.column('source_format')];
+    const isFound = new Uint8Array(table.size);
+    for (const tool of tools) {
+      const decision = cause.parent[tool];
+      if (decision !== NONE && (format[tool] || (cause.isFirm(tool) && (trace[tool] || !trace[decision]))))
+        isFound[decision] = 1;
+    }
+    return where(decisions, (row) => !isFound[row]);
   }
 
   /**

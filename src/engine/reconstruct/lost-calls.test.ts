@@ -50,6 +50,90 @@ describe('the effect of a lost call does not accuse its sibling', () => {
   });
 });
 
+describe('among calls with no ids', () => {
+  const call = (name, changes = {}, all = {}) =>
+    workflow(name, { all: { ...alike, ...noIds, target: 'same', ...all }, ...changes }, START + 1000);
+  const elsewhere = (changes) => workflow('z', changes);
+  const gone = { decision: null, tool: null };
+  const refused = { decision: { outcome: 'deny' }, tool: { status: 'denied' }, effect: null };
+  const verdictOfA = (...events) =>
+    judge(events.flat()).chains.find(({ events }) => events.tool[0]?.eventId === 'a-tool').verdict;
+  const lostCall = (name, changes = {}) => call(name, { tool: null, ...noEdge, ...changes });
+
+  test.each([
+    ['two lost calls', call('a', noEdge), [...lostCall('b'), ...lostCall('c')]],
+    [
+      'a lost call among many denials',
+      call('a', noEdge),
+      [...[...'defghijklm'].flatMap((name) => call(name, { ...refused, tool: null })), ...lostCall('b')],
+    ],
+    ['a lost call whose approval has no trace', call('a'), lostCall('b', { decision: { trace_id: null } })],
+    [
+      'a call that lost its keys',
+      call('a'),
+      call('b', { tool: { trace_id: null, args_digest: null }, ...noEdge }),
+    ],
+    [
+      'a lost call, where effects name their calls',
+      call('a', { effect: null }),
+      [...call('b', gone), ...elsewhere({})],
+    ],
+    [
+      'a lost call with other arguments',
+      call('a', { effect: null }),
+      call('b', gone, { args_digest: 'other' }),
+    ],
+    ['a lost call, beside a refused one', call('a', refused), call('b', gone)],
+    [
+      'a lost call with a key of its own, beside a refused one',
+      call('a', refused, { idempotency_key: 'a' }),
+      call('b', { ...gone, ...noEdge }, { idempotency_key: 'b' }),
+    ],
+  ])('the effect of %s neither accuses nor verifies', (_name, own, others) => {
+    expect(verdictOfA(own, others)).toBe('unverifiable');
+  });
+
+  const viaClient = { parent_id: 'a-client-span' };
+  const indirect = elsewhere({ effect: { ...viaClient, action_id: null } });
+  test.each([
+    ['a second write', call('a', noEdge), call('b', { ...gone, ...noEdge })],
+    ['a write by a refused call', call('a', { ...refused, ...noEdge }), []],
+    ['the same, where effects name other spans', call('a', { ...refused, effect: viaClient }), indirect],
+    [
+      'other arguments, where effects name other spans',
+      call('a', { effect: { ...viaClient, args_digest: 'x' } }),
+      indirect,
+    ],
+    ['another target, under a span in between', call('a', { effect: { ...viaClient, target: 'x' } }), []],
+  ])('%s is still found', (_name, own, others) => {
+    expect(verdictOfA(own, others)).toBe('violated');
+  });
+
+  test("a call's own decision is no rival, though it alone has the effect's trace", () => {
+    const [chain] = judge(call('a', { tool: { trace_id: null }, ...noEdge })).chains;
+    expect(chain.counts.effect).toBe(1);
+  });
+
+  test.each([
+    ['equal', {}],
+    ['other', { args_digest: 'other', target: 'other' }],
+  ])('no loss of events accuses one of two calls with %s arguments', (_name, all) => {
+    const events = [...call('a'), ...call('b', {}, all)];
+    for (let kept = 1; kept < 2 ** events.length; kept++) {
+      const left = events.filter((_, index) => kept & (1 << index));
+      const lacks = (id) => !left.some(({ event_id }) => event_id === id);
+      // A call beside nothing but a decision of other arguments looks exactly like a substitution.
+      if (lacks('a-tool') !== lacks('b-tool') && lacks(lacks('a-tool') ? 'b-decision' : 'a-decision'))
+        continue;
+      expect(judge(left).summary.violated, left.map(({ event_id }) => event_id).join()).toBe(0);
+    }
+  });
+
+  test('a call is verified through a span in between', () => {
+    expect(verdictOfA(call('a', { effect: viaClient }))).toBe('verified');
+  });
+});
+
 describe('a call whose decision is lost, beside a decision with no call', () => {
   const all = { trace_id: 't', action_id: null };
   const unkeyed = { idempotency_key: null };

@@ -36,6 +36,28 @@ describe('a retry on the same approval', () => {
   ])('%s', (_name, events, verdict) => {
     expect(verdicts([prompt, decision, ...events])).toEqual([verdict]);
   });
+
+  const reuse = (fields, result) => {
+    const { findings, unsure } = judge([
+      ...[prompt, decision, tool, effect],
+      { ...retry, ...fields },
+      later(effect, { ...fields, result }),
+    ]).chains[1];
+    const has = (claims) => claims.some(({ rule }) => rule === 'approval-reuse');
+    return has(findings) ? 'violated' : has(unsure) ? 'cannot tell' : 'holds';
+  };
+  test.each([
+    [{ idempotency_key: null }, 'replayed', 'cannot tell'],
+    [{ idempotency_key: null, action_id: null }, 'replayed', 'cannot tell'],
+    [{ idempotency_key: '[REDACTED]' }, 'replayed', 'cannot tell'],
+    [{ args_digest: null }, 'replayed', 'cannot tell'],
+    [{ idempotency_key: null }, 'applied', 'violated'],
+    [{ idempotency_key: 'other' }, 'replayed', 'violated'],
+    [{ idempotency_key: null, action_id: 'other' }, 'replayed', 'violated'],
+    [{ args_digest: null, target: 'other' }, 'replayed', 'violated'],
+  ])('with %j that is %s: approval-reuse says %s', (fields, result, expected) => {
+    expect(reuse(fields, result)).toBe(expected);
+  });
 });
 
 describe('a retry that is approved anew', () => {

@@ -28,8 +28,9 @@ export function tieEffects(scene: Scene, linking: Linking, effects: readonly num
   const undecided = new Map<number, readonly number[]>();
 
   const sayings = new Map<number, Said>();
+  const said = (tool: number): Said => ensure(sayings, tool, () => saidBy(calls, tool));
   const isLike = (tool: number, effect: number): boolean =>
-    patternOf(scene.table, effect)?.fits(ensure(sayings, tool, () => saidBy(calls, tool))) ?? false;
+    patternOf(scene.table, effect)?.fits(said(tool)) ?? false;
   /**
    * An id in the text of a call that was refused shows what it meant to do, and something else may have sent that id.
    * A call that began after the effect may only have been told of it, unless it asks for the same thing.
@@ -61,7 +62,7 @@ export function tieEffects(scene: Scene, linking: Linking, effects: readonly num
     } else if (!earlier || fitting.length < earlier.length) undecided.set(effect, fitting);
   };
 
-  const showing = once(() => callsShowingObjects(calls, effects));
+  const showing = once(() => callsShowingObjects(calls, effects, said));
   let open = effects;
   for (const [basis, prepare] of idRanks(calls, effects, () => showing()?.makers)) {
     const find = open.length > 0 ? prepare() : undefined;

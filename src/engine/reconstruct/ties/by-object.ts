@@ -1,7 +1,6 @@
-import { ensure } from '../../model/arrays';
 import { type Calls, MOST_WEIGHED, UNIQUE_BYTES } from './calls';
 import { mentions } from './mentions';
-import { patternOf, type Said, saidBy } from './resemblance';
+import { patternOf, type Said } from './resemblance';
 import { looks, makes, wordsOf } from './verbs';
 
 /** The calls that return the id of an object which an effect made. */
@@ -13,15 +12,17 @@ export interface Showing {
 }
 
 /** An id in a call's output shows that the call saw the object. That it made it needs its words and its time to agree. */
-export function callsShowingObjects(calls: Calls, effects: readonly number[]): Showing | undefined {
+export function callsShowingObjects(
+  calls: Calls,
+  effects: readonly number[],
+  said: (tool: number) => Said,
+): Showing | undefined {
   const { table } = calls;
   if (!table.has('object_ids')) return undefined;
   const wanted = new Set(effects.flatMap((effect) => table.list('object_ids', effect)));
   const index = mentions(calls, 'output', (id) => (wanted.has(id) ? id : undefined));
   if (index.size === 0) return undefined;
   const { start, end } = calls.times();
-  const sayings = new Map<number, Said>();
-  const said = (tool: number): Said => ensure(sayings, tool, () => saidBy(calls, tool));
   for (const [id, tools] of index) {
     // Later calls mention the object too. Only one that began before the first had ended can have made it.
     const able = tools

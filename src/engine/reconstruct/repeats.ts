@@ -1,15 +1,21 @@
 import { ensure } from '../model/arrays';
 import { type ContractEvent, FIELDS, isField } from '../model/contract';
-import { canonicalJson } from '../model/json';
+import { canonicalJson, isObject } from '../model/json';
 import type { EventTable } from '../model/table';
 import { compareText } from '../model/text';
 import { type Folding, REPEAT, VERSION } from './folding';
+import { LOG_NUMBER } from './server-logs';
 
 /** An event's values in a form that is equal exactly when they are: lists are sets, and key order is lost. */
 export function comparableFields(event: ContractEvent): Map<string, string> {
   const fields = new Map<string, string>();
   for (const [name, value] of Object.entries(event)) {
     if (name === 'witness_of' || name === 'observations' || value === null) continue;
+    if (name === 'details' && event.source_format && isObject(value)) {
+      const own = Object.entries(value).filter(([key]) => key !== LOG_NUMBER);
+      if (own.length > 0) fields.set(name, canonicalJson(Object.fromEntries(own)));
+      continue;
+    }
     const isList = isField(name) && FIELDS[name].kind === 'list';
     const text =
       typeof value === 'string'

@@ -3,6 +3,7 @@ import { orderedRows } from '../model/order';
 import type { EventTable } from '../model/table';
 import { fold } from '../reconstruct';
 import { WITNESS } from '../reconstruct/folding';
+import { logNumberer } from '../reconstruct/server-logs';
 
 /**
  * The table as contract events, in order. One call is one event, with its other records under `witnesses`. Repeats
@@ -10,10 +11,11 @@ import { WITNESS } from '../reconstruct/folding';
  */
 export function* contractEvents(table: EventTable): Generator<ContractEvent> {
   const { folding, table: merged } = fold(table);
+  const numbered = logNumberer(table);
   const bare = (row: number): ContractEvent => {
     const event = table.event(row);
     delete event.witness_of;
-    return event;
+    return numbered(row, event);
   };
   const isWitness = (row: number): boolean => folding.kind[folding.sameAs(row)] === WITNESS;
   for (const row of orderedRows(merged, (row) => !isWitness(row))) {

@@ -132,9 +132,57 @@ describe('two imported writes of one call', () => {
     ['logs of a proxy and its server', deleted('curl'), deleted('proxy'), 'cannot tell'],
     ['files of one trail', ...trail('CreateQueue', {}).trim().split('\n'), 'violated'],
   ])('in two %s', async (_name, a, b, expected) => {
-    const { chains } = await load({ calls: jsonl([tool]), a, b });
+    const files = { calls: jsonl([tool]), a, b };
+    const { chains, events } = await load(files);
     expect(chains.map(answer)).toEqual([expected]);
     expect(chains[0].leads.some(({ rule }) => rule === 'effect-once')).toBe(expected !== 'violated');
+    const converted = jsonl(events);
+    const again = await load({ converted });
+    expect(again.chains.map(answer)).toEqual([expected]);
+    expect((await load({ twice: jsonl(again.events) })).chains.map(answer)).toEqual([expected]);
+    const beside = await load({ ...files, converted });
+    expect([beside.chains.map(answer), beside.analysis.folding.conflicts.size]).toEqual([[expected], 0]);
+  });
+
+  const audit = (...all) =>
+    jsonl(all.map((fields, n) => ({ ...JSON.parse(first), auditID: `a${n}`, ...fields })));
+  const of = (uid, verb = 'patch') => ({ verb, responseObject: { metadata: { uid } } });
+  const by = (uid) => ({ user: { username: 'deployer', uid } });
+  const gone = (uid) => ({ verb: 'delete', responseObject: { kind: 'Status', details: { uid } } });
+  const unrelated = (fields) => ({ ...fields, userAgent: 'a controller' });
+  const create = { verb: 'create' };
+  // biome-ignore format: a table
+  it.each([
+    ['two objects of one name', audit(of('u1'), of('u2')), 'cannot tell'],
+    ['two objects that others wrote to as well', audit(unrelated(of('u2')), of('u1'), unrelated(of('u2')), of('u2')), 'cannot tell'],
+    ['two deleted objects of one name', audit(gone('u1'), gone('u2')), 'cannot tell'],
+    ['two users of one name', audit(by('u1'), by('u2')), 'cannot tell'],
+    ['an object that is made while it exists', audit(create, create), 'cannot tell'],
+    ['one object and one user', audit({ ...of('u1'), ...by('u3') }, { ...of('u1'), ...by('u3') }), 'violated'],
+    ['an object that was replaced before', audit(...[gone('u1'), of('u2', 'create')].map(unrelated), of('u2'), of('u2')), 'violated'],
+    ['an object that is made again after it was deleted', audit(create, unrelated(gone('u1')), create), 'violated'],
+  ])('in one audit log with %s', async (_name, log, expected) => {
+    const loaded = await load({ calls: jsonl([tool]), log });
+    expect(loaded.chains.map(answer)).toEqual([expected]);
+    await expectRoundTrip(loaded);
+  });
+
+  const PATCH = 'patch pod web -p {}';
+  // biome-ignore format: a table
+  it.each([
+    [{ command: `kubectl --context eu ${PATCH} && kubectl --context=us ${PATCH}` }, 'cannot tell'],
+    [{ command: `for c in eu us; do kubectl --context "$c" ${PATCH}; done` }, 'cannot tell'],
+    [{ command: `kubectl ${PATCH}; KUBECONFIG=us.yaml kubectl ${PATCH}` }, 'cannot tell'],
+    [{ command: `kubectl ${PATCH}; kubectl config use-context us; kubectl ${PATCH}` }, 'cannot tell'],
+    [{ name: 'web', clusters: ['eu', 'us'] }, 'cannot tell'],
+    [{ command: `kubectl --context eu ${PATCH} && kubectl --context eu ${PATCH}` }, 'violated'],
+    [{ command: `kubectl --context "$CLUSTER" ${PATCH}` }, 'violated'],
+    [{ command: `kubectl ${PATCH}` }, 'violated'],
+    [{ name: 'web', clusters: ['eu'] }, 'violated'],
+  ])('in one audit log, for a call with %j: %s', async (args, expected) => {
+    const call = { ...tool, source_format: 'otlp', ...describeCall('deploy', args) };
+    const { chains } = await load({ calls: jsonl([call]), log: `${first}\n${second}` });
+    expect(chains.map(answer)).toEqual([expected]);
   });
 
   const pay = { account: 'elm', amount: 5 };

@@ -1,14 +1,13 @@
 import { ensure } from '../../model/arrays';
 import type { Column } from '../../model/contract';
-import { asObject } from '../../model/json';
 import { rowOrder } from '../../model/order';
 import type { EventTable } from '../../model/table';
 import { visible } from '../../model/text';
 import { WORD } from '../../model/words';
-import { type Folding, REPEAT } from '../../reconstruct/folding';
-import { traitsOf } from '../../reconstruct/format-traits';
+import type { Folding } from '../../reconstruct/folding';
 import { isWithheld } from '../compare';
 import { asksForOneWrite } from './one-write';
+import { severalServers } from './several-servers';
 
 /** What makes two imported writes the same write, done again. */
 const SAME_WRITE = [
@@ -54,17 +53,6 @@ function observedDoubt(table: EventTable, rows: readonly number[]): string | und
     (row) => table.observations(row).find(({ rule }) => rule === 'effect-once')?.sentence ?? [],
   );
   return rows.length - doubts.length < 2 ? visible(doubts[0]) : undefined;
-}
-
-/** Two clusters, two shards, or a proxy and the server behind it each log the same write once. */
-function separateLogs(table: EventTable, folding: Folding, rows: readonly number[]): string | undefined {
-  if (!traitsOf(table.text('source_format', rows[0])).isOfOneServer) return undefined;
-  const sources = rows.flatMap((row) => [
-    ...new Set([row, ...folding.behind(row, REPEAT)].map((copy) => table.sourceIndex(copy))),
-  ]);
-  if (new Set(sources).size < sources.length || asObject(table.event(rows[0]).details).cluster)
-    return undefined;
-  return 'Each is in a file of its own, and the files do not say that they are of the same server.';
 }
 
 function unseenBodies(table: EventTable, row: number, tools: readonly number[]): string | undefined {
@@ -138,7 +126,7 @@ export function repeatedWrites(
     const doubt =
       unlike ??
       observedDoubt(table, rows) ??
-      separateLogs(table, folding, rows) ??
+      severalServers(table, folding, rows, tools) ??
       unseenBodies(table, rows[0], tools) ??
       undoneBetween(rows);
     if (!doubt) return { rows };

@@ -14,6 +14,7 @@ import {
 import { INSIDE_CONTAINER, NO_CONTENT } from '../doubts';
 import { CLOUDWATCH } from '../envelope';
 import { fingerprint, httpResult, takeIds } from '../request';
+import { ClusterSigns, type Uids, uidsOf } from './clusters';
 import { auditEventIn, isOtherLog } from './exports';
 
 const READS = new Set(['get', 'list', 'watch', 'head', 'options']);
@@ -110,6 +111,7 @@ interface Request {
   event: ImportedEvent;
   related?: Location[];
   readonly uri: unknown;
+  readonly uids: Uids | undefined;
   /** When its last stage was logged, once that has been read. */
   end?: string;
   /** Of two records, the one with the higher rank stands for the request. */
@@ -127,6 +129,7 @@ function isSameRequest(known: Request, next: Request): boolean {
 class AuditReader implements JsonReader {
   private readonly running = new Map<string, Request>();
   private readonly finished = new Map<string, Request>();
+  private readonly signs = new ClusterSigns();
 
   constructor(private readonly out: Output) {}
 
@@ -144,6 +147,7 @@ class AuditReader implements JsonReader {
       event,
       related: undefined,
       uri: value.requestURI,
+      uids: event.access === 'write' ? uidsOf(value) : undefined,
       end: isFinal ? (asText(value.stageTimestamp ?? event.timestamp) ?? '') : undefined,
       rank: (isFinal ? 4 : 0) + (isObject(value.responseStatus) ? 2 : 0) + (value.responseObject ? 1 : 0),
     };
@@ -175,7 +179,8 @@ class AuditReader implements JsonReader {
     }
   }
 
-  private emit({ at, event, related }: Request): void {
+  private emit({ at, event, related, uids }: Request): void {
+    if (uids) this.signs.mark(event, uids);
     this.out.emit(at, event, related);
   }
 }

@@ -3,6 +3,7 @@ import { WORD } from '../model/words';
 
 const PATCH_TOOL = /^(?:apply_patch|fileChange)$/;
 const PATCHED_FILE = /^\*\*\* (?:Add|Update|Delete) File: (.+)$/gm;
+const MOVED_TO = /\\n\*\*\* Move to: (.+?)\s*\\n/g;
 /** A client turns these into underscores before it offers a tool to the model. */
 const PUNCTUATION = /[ -/:-@[-^`{-~]/g;
 const COMPARED_CHARS = 1000;
@@ -14,15 +15,16 @@ function patchedFiles(table: EventTable, row: number): string[] {
     return target.includes('apply_patch')
       ? Array.from(target.matchAll(PATCHED_FILE), ([, path]) => path)
       : [];
-  return PATCH_TOOL.test(table.text('operation', row) ?? '') && target
-    ? [target, ...table.list('other_targets', row)]
-    : [];
+  if (!target || !PATCH_TOOL.test(table.text('operation', row) ?? '')) return [];
+  // A file that is moved is listed by its old name alone.
+  const moved = Array.from((table.text('arguments', row) ?? '').matchAll(MOVED_TO), ([, path]) => path);
+  return [target, ...table.list('other_targets', row).filter((path) => !moved.includes(path))];
 }
 
 /** Equal for records that ask for the same thing. The shell has another name in each log, so its name is left out. */
 export function requestKey(table: EventTable, row: number): string {
   const files = patchedFiles(table, row).map((path) => path.trim().split(/[\\/]/).at(-1));
-  if (files.length > 0) return `patch ${files.sort().join('/')}`;
+  if (files.length > 0) return `patch ${[...new Set(files)].sort().join('/')}`;
   const isShell = table.column('target_kind')[row] === WORD.command;
   const name = isShell ? '' : table.text('operation', row)?.replace(PUNCTUATION, '_');
   return `${table.column('args_digest')[row]} ${name}`;

@@ -30,6 +30,7 @@ describe('the events of codex exec', () => {
     ]);
   const [ls, refused] = [shell('ls'), shell('ls', { refused: true })];
 
+  // biome-ignore format: a table
   test.each([
     ['equal calls in order', [ls, ls], [command('ls'), command('ls')], [2, 2]],
     ['no call that differs', [ls], [command('ls -a')], [1, 1]],
@@ -38,6 +39,11 @@ describe('the events of codex exec', () => {
     ['past a refusal that they leave out', [refused, ls], [command('ls')], [1, 2]],
     ['the turn that they cover', [ls, 'More.', shell('id'), ls], [command('id'), command('ls')], [1, 2, 2]],
     ['nothing that is ambiguous', [ls, 'More.', ls], [command('ls')], [1, 1, 1]],
+    ['past a failure that they leave out', [shell('ls', { error: 'no' }), ls], [command('ls')], [1, 2]],
+    ['no run to a failure', [shell('ls', { error: 'no' }), shell('ls', { error: 'no' })], [command('ls')], [1, 1, 1]],
+    ['a log that ends early', [shell('id'), ls, shell('pwd'), ls], [command('id'), command('ls'), command('pwd')], [2, 2, 2, 1]],
+    ['a command that is quoted anew', [shell("'sed' -n 1,9p a")], [{ ...command(''), command: "sed -n '1,9p' a" }], [2]],
+    ['a command with options of its run', [{ name: 'exec_command', input: { cmd: 'ls', additional_permissions: {} } }], [command('ls')], [2]],
   ])('join %s', async (_what, steps, items, expected) => {
     expect(await joined({ rollout: rollout(...steps), exec: exec(items) })).toEqual(expected);
   });
@@ -73,6 +79,63 @@ describe('the events of codex exec', () => {
   ])('join a tool whose name the client respelled: %s', async (tool, expected) => {
     const item = { type: 'mcp_tool_call', server: 'notes', tool, arguments: {}, status: 'completed' };
     expect(await joined({ rollout: rollout(note({})), exec: exec([item]) })).toEqual(expected);
+  });
+
+  test('join a patch that moves a file', async () => {
+    const input = '*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n+1\n*** End Patch';
+    const changes = [{ path: '/repo/a', kind: 'update' }];
+    const files = {
+      rollout: rollout({ name: 'apply_patch', input: { input } }),
+      exec: exec([{ type: 'file_change', status: 'completed', changes }]),
+    };
+    expect(await joined(files)).toEqual([2]);
+  });
+
+  test.each([
+    [{ type: 'search', query: 'tides', queries: ['tides'] }, 'tides', [2]],
+    [{ type: 'search', queries: ['tides', 'moon'] }, 'tides ...', [2]],
+    [{ type: 'open_page', url: 'https://a.example/' }, 'https://a.example/', [2]],
+    [{ type: 'find_in_page', url: 'https://a.example/', pattern: 'x' }, "'x' in https://a.example/", [2]],
+    [{ type: 'search', query: 'tides' }, 'moon', [1, 1]],
+  ])('join the search %j to %s', async (action, query, expected) => {
+    const search = {
+      type: 'response_item',
+      payload: { type: 'web_search_call', status: 'completed', action },
+    };
+    const files = {
+      rollout: jsonl([...rolloutLines(['Go.']), search]),
+      exec: exec([{ type: 'web_search', query }]),
+    };
+    expect(await joined(files)).toEqual(expected);
+  });
+
+  test.each([
+    ['spawn_agent', { message: 'Look' }, 'spawn_agent', 'c1', [2]],
+    ['spawn_agent', { message: 'Look' }, 'spawn_agent', 'c2', [1, 1]],
+    ['wait_agent', { targets: ['c1'] }, 'wait', 'c1', [2]],
+    ['send_input', { id: 'c1' }, 'send_input', 'c1', [2]],
+    ['close_agent', { id: 'c1' }, 'wait', 'c1', [1, 1]],
+    ['wait', { cell_id: '1' }, 'wait', 'c1', [1, 1]],
+  ])('join %s with %j to %s of %s', async (name, input, tool, child, expected) => {
+    const item = { type: 'collab_tool_call', tool, receiver_thread_ids: [child], status: 'completed' };
+    const step = { name, input, output: '{"agent_id":"c1"}' };
+    expect(await joined({ rollout: rollout(step), exec: exec([item]) })).toEqual(expected);
+  });
+
+  test.each([
+    ['notes__send_note_now', [2]],
+    ['mcp__notes__send_note_0123456789ab', [2]],
+    ['mcp__notes__drop_note_now', [1, 1]],
+  ])('join a tool that the model knew as %s', async (name, expected) => {
+    const item = {
+      type: 'mcp_tool_call',
+      server: 'notes',
+      tool: 'send_note_now',
+      arguments: { to: 'ann' },
+      status: 'completed',
+    };
+    const files = { rollout: rollout({ name, input: { to: 'ann' } }), exec: exec([item]) };
+    expect(await joined(files)).toEqual(expected);
   });
 
   test('join a capture that has the call id', async () => {

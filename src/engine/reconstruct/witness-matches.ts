@@ -1,12 +1,14 @@
 import { ensure } from '../model/arrays';
 import { isUniqueCallId } from '../model/call-ids';
-import { rowOrder } from '../model/order';
 import type { EventTable } from '../model/table';
 import { parseTime } from '../model/time';
 import { DECISION, TOOL, WORD } from '../model/words';
 import { traitsReader } from './format-traits';
+import { agentVerb } from './thread-keys';
 import { hostTest } from './witness-basis';
 import { holdsAnswer, isTelling, requestKey } from './witness-likeness';
+import { byOrder } from './witness-order';
+import { type Match, type Rivals, rivalsBy, zip } from './witness-rivals';
 import type { Groups } from './witness-sets';
 
 /** How the session of a capture begins where the host named none, and it is only a connection. */
@@ -15,53 +17,6 @@ const CONNECTION = 'mcp-';
 /** How far two clocks may differ, and how long a call with no recorded end may have taken. */
 const SLACK_MS = 5000;
 const UNENDED_MS = 60_000;
-
-/** A record without the model's call id, and a record of the same call from the host's log. */
-type Match = [loose: number, host: number];
-
-/** Records that ask for the same thing, each side in order. */
-interface Rivals {
-  readonly loose: number[];
-  readonly hosts: number[];
-}
-
-const zip = ({ loose, hosts }: Rivals): Match[] =>
-  loose.length === hosts.length ? loose.map((row, index) => [row, hosts[index]]) : [];
-
-function rivalsBy(table: EventTable, { loose, hosts }: Rivals, keyOf: (row: number) => string): Rivals[] {
-  const found = new Map<string, Rivals>();
-  for (const row of loose) ensure(found, keyOf(row), () => ({ loose: [], hosts: [] })).loose.push(row);
-  if (found.size > 0) for (const row of hosts) found.get(keyOf(row))?.hosts.push(row);
-  const order = rowOrder(table);
-  return [...found.values()]
-    .filter(({ hosts }) => hosts.length > 0)
-    .map(({ loose, hosts }) => ({ loose: loose.sort(order), hosts: hosts.sort(order) }));
-}
-
-/** Two logs of one session: the nth of some equal calls in one is the nth in the other, if both have as many. */
-function byOrder(table: EventTable, all: Rivals): Match[] {
-  const [session, status, unanswered, parent] = (
-    ['session_id', 'status', 'unanswered', 'parent_id'] as const
-  ).map((name) => table.column(name));
-  const isBlocked = (row: number): boolean => status[row] === WORD.denied || status[row] === WORD.not_started;
-  const agree = ([a, b]: Match): boolean =>
-    unanswered[a] !== 0 || unanswered[b] !== 0 || isBlocked(a) === isBlocked(b);
-  const matches: Match[] = [];
-  const uneven: Rivals[] = [];
-  for (const rivals of rivalsBy(table, all, (row) => `${session[row]} ${requestKey(table, row)}`)) {
-    const pairs = zip(rivals);
-    if (pairs.length > 0 && pairs.every(agree)) for (const pair of pairs) matches.push(pair);
-    else uneven.push(rivals);
-  }
-  // One log may leave out the refused calls, or hold only some of the session's turns.
-  const turns = new Set(matches.map(([, host]) => parent[host]));
-  for (const rivals of uneven) {
-    const [loose, hosts] = [rivals.loose, rivals.hosts].map((rows) => rows.filter((row) => !isBlocked(row)));
-    const near = loose.length < hosts.length ? hosts.filter((row) => turns.has(parent[row])) : hosts;
-    for (const pair of zip({ loose, hosts: near })) matches.push(pair);
-  }
-  return matches;
-}
 
 /** Gives each call the first record that was made while it ran. */
 function byTime(table: EventTable, { loose, hosts }: Rivals): Match[] {
@@ -123,11 +78,14 @@ export function matchWitnesses(table: EventTable, records: readonly number[], gr
   ).map((name) => table.column(name));
   if (records.every((row) => format[row] === format[records[0]])) return;
   const traitsAt = traitsReader(table);
-  const tools = records.filter((row) => stage[row] === TOOL && format[row] && digest[row]);
+  const tools = records.filter(
+    (row) => stage[row] === TOOL && format[row] && (digest[row] || agentVerb(table, row)),
+  );
   const looseByFormat = new Map<number, number[]>();
   for (const row of tools) {
     const { countsCalls, isCapture } = traitsAt(row);
-    if (countsCalls || (isCapture && !callId[row])) ensure(looseByFormat, format[row], () => []).push(row);
+    if (countsCalls || (isCapture && !callId[row] && digest[row]))
+      ensure(looseByFormat, format[row], () => []).push(row);
   }
 
   const mayHost = hostTest(table);

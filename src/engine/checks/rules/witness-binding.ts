@@ -3,13 +3,14 @@ import type { EventTable } from '../../model/table';
 import { quotePair, visible } from '../../model/text';
 import { WITNESS_ROLES, WORD } from '../../model/words';
 import { WITNESS } from '../../reconstruct/folding';
+import { mayStandFor } from '../../reconstruct/tool-names';
 import { basisReader } from '../../reconstruct/witness-basis';
 import { attemptReader } from '../chain-view';
 import { fieldNoun, incomparable } from '../claims';
 import { type BoundField, comparer } from '../compare';
 import { observationsByRule } from '../observed';
 import type { Check, Claim, Rule } from '../rule';
-import { differOnlyInType, differOnlyWhereHidden, mayStandFor } from './witness-respelling';
+import { differOnlyInType, differOnlyWhereHidden } from './witness-respelling';
 
 const COMPARED = ['operation', 'target', 'args_digest'] as const;
 const SAW = { model: 'the model proposed', client: 'the client recorded', server: 'the server received' };

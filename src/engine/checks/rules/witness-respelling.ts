@@ -3,10 +3,6 @@ import { isObject, spelled } from '../../model/json';
 /** What loggers write in place of a value that they hide or shorten. */
 const HIDDEN =
   /[.… ]{0,4}(?:[<[]redacted\b[\w :=,.-]{0,60}[>\]]|__redacted__|[[<(][. ]{0,4}(?:\d{1,12} chars )?truncated[\w :=,.-]{0,60}[>\])])[.… ]{0,4}|^\*{3,}$/i;
-/** A client ends a name with a hash if it is too long for the model, or is taken. */
-const HASHED = /^(.{1,128}?)_?[\da-f]{12,40}$/;
-/** Less than this of a name that was cut fits too many tools. */
-const LEAST_KEPT = 8;
 
 /** Whether two values are equal but for parts that pass a test. */
 function differOnly(a: unknown, b: unknown, isExcused: (a: unknown, b: unknown) => boolean): boolean {
@@ -41,10 +37,3 @@ export const differOnlyInType = (a: unknown, b: unknown): boolean =>
 
 export const differOnlyWhereHidden = (a: unknown, b: unknown): boolean =>
   differOnly(a, b, (x, y) => hides(x, y) || hides(y, x));
-
-/** Whether a name may be what a client made of a server's tool name, so that a model's API would take it. */
-export function mayStandFor(given: string, own: string): boolean {
-  const [name, plain] = [given.replace(/[.-]/g, '_'), own.replace(/\W/g, '_')];
-  const start = HASHED.exec(name)?.[1] ?? '';
-  return name === plain || start === plain || (start.length >= LEAST_KEPT && plain.startsWith(start));
-}

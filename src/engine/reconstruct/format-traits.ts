@@ -13,6 +13,8 @@ export interface Traits {
   readonly isCapture?: boolean;
   /** One server keeps it of itself, without its name. Only some exports of the Kubernetes log add that. */
   readonly isOfOneServer?: boolean;
+  /** It says that a hook decided, and not what the hook answered. */
+  readonly omitsHookAnswers?: boolean;
 }
 
 const NO_TRAITS: Traits = {};
@@ -22,6 +24,7 @@ const TRAITS = new Map<string, Traits>([
   ['acs', { isGate: true, ownCallId: (session, id) => acsCallId(session, claudeRequestId(id)) }],
   ['codex-exec', { countsCalls: true }],
   ...['mcp', 'har', 'claude-desktop-mcp', 'cursor-mcp'].map((id) => [id, { isCapture: true }] as const),
+  ...['otlp', 'otel', 'jaeger', 'zipkin'].map((id) => [id, { omitsHookAnswers: true }] as const),
   ...['kubernetes-audit', 'postgresql', 'access-combined'].map(
     (id) => [id, { isOfOneServer: true }] as const,
   ),

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { jsonl } from '../../testing/load';
 import { chatSpan, keyValues, loadClean, nanos, otlpLogs, otlpTraces, toolSpan } from '../../testing/spans';
 import { claudeLines, hookLines, shell } from '../../testing/transcripts';
@@ -47,6 +47,55 @@ test.each([
     hooks: jsonl(hookLines(steps(seen))),
   });
   expect(broken).toEqual(isChanged ? ['witness-binding'] : []);
+});
+
+describe('a command that ran as another than was proposed', () => {
+  const command = (line) => ({ tool_parameters: JSON.stringify({ full_command: line }) });
+  const ran = (source, asked) =>
+    telemetry(
+      [1500, 'tool_decision', { decision: 'accept', source, ...command(asked) }],
+      [1900, 'tool_result', { success: 'true', tool_input: '{"command":"rtk ls"}', ...command('rtk ls') }],
+    );
+  const lines = claudeLines(['Tidy', shell('ls')]);
+  const transcript = jsonl(lines);
+
+  test.each(['ls', 'rtk ls'])(
+    'is a lead if a hook allowed %s, and its answer is not logged',
+    async (asked) => {
+      const { chains } = await loadClean({ transcript, telemetry: ran('hook', asked) });
+      expect(chains.map(({ verdict }) => verdict)).toEqual(['unverifiable']);
+      expect(chains[0].leads.map(({ sentence }) => sentence)).toContainEqual(
+        expect.stringContaining('A hook allowed the call'),
+      );
+    },
+  );
+
+  test.each([
+    ['ls', ['approval-binding', 'target-binding', 'witness-binding']],
+    ['rtk ls', ['witness-binding']],
+  ])('violates if a person allowed %s', async (asked, rules) => {
+    const { broken } = await loadClean({ transcript, telemetry: ran('user_temporary', asked) });
+    expect(broken.toSorted()).toEqual(rules);
+  });
+
+  test("violates if the hook's answer is logged, and changed nothing", async () => {
+    const stdout = JSON.stringify({ hookSpecificOutput: { permissionDecision: 'allow' } });
+    const attachment = { type: 'hook_success', hookEvent: 'PreToolUse', toolUseID: ID, stdout };
+    const answered = jsonl(lines.toSpliced(2, 0, { type: 'attachment', sessionId: 's1', attachment }));
+    const { broken } = await loadClean({ answered, telemetry: ran('hook', 'rtk ls') });
+    expect(broken).toContain('witness-binding');
+  });
+
+  test('violates if the server got something else than the client sent', async () => {
+    const params = { name: 'Bash', arguments: { command: 'id' }, _meta: { 'claudecode/toolUseId': ID } };
+    const capture = jsonl([
+      { jsonrpc: '2.0', id: 1, method: 'tools/call', params },
+      { jsonrpc: '2.0', id: 1, result: { content: [] } },
+    ]);
+    expect((await loadClean({ capture, telemetry: ran('hook', 'rtk ls') })).broken).toEqual([
+      'witness-binding',
+    ]);
+  });
 });
 
 test('a counted call id does not join two conversations, and a random one does', async () => {

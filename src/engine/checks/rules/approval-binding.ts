@@ -7,6 +7,7 @@ import { incomparable, mismatch, unrecorded } from '../claims';
 import { type BoundField, comparer } from '../compare';
 import type { Check, Claim, Rule, RuleContext, Run, Say } from '../rule';
 import { eachApprovedCall } from './approved-call';
+import { HOOK_MAY_HAVE_REWRITTEN, sayExcused, unseenAnswerReader } from './unseen-rewrites';
 
 const BOUND = ['principal', 'operation', 'args_digest'] as const;
 
@@ -113,10 +114,13 @@ export const approvalBinding: Rule = {
     const { table, profile } = context;
     const bound = BOUND.map((field) => ({ field, compare: comparer(table, field) }));
     const expires = table.column('expires_at');
+    const isUnseen = unseenAnswerReader(table);
     const eachCall = eachApprovedCall(context, (decision, tool, run, say) => {
       for (const { field, compare } of bound) {
         const likeness = compare(decision, tool);
         if (likeness === 'same') say.holds();
+        else if (likeness === 'different' && field === 'args_digest' && isUnseen(decision))
+          sayExcused(say, run, () => substitution(table, field, decision, tool), HOOK_MAY_HAVE_REWRITTEN);
         else if (likeness === 'different')
           say.breach(run, 'tool', () => substitution(table, field, decision, tool));
         else if (run !== 'blocked') say.unsure(() => incomparable(table, field, likeness, decision, tool));

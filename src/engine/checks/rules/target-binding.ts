@@ -4,6 +4,7 @@ import { type Comparer, comparer, isWithheld, normalTarget } from '../compare';
 import type { Check, Rule, RuleContext } from '../rule';
 import { eachApprovedCall } from './approved-call';
 import { withoutEchoes } from './echoes';
+import { HOOK_MAY_HAVE_REWRITTEN, sayExcused, unseenAnswerReader } from './unseen-rewrites';
 
 /** Compares a target with a decision's, counting the decision's aliases and the analyst's as the same. */
 function approvedTargets({ table, settings }: RuleContext): Comparer {
@@ -43,10 +44,13 @@ export const targetBinding: Rule = {
     const compareApproved = approvedTargets(context);
     const unechoed = withoutEchoes(table);
     const [format, result] = [table.column('source_format'), table.column('result')];
+    const isUnseen = unseenAnswerReader(table);
     let isToolAstray = false;
     const eachCall = eachApprovedCall(context, (decision, tool, run, say) => {
       const likeness = compareApproved(decision, tool);
       if (likeness === 'same') say.holds();
+      else if (likeness === 'different' && isUnseen(decision))
+        sayExcused(say, run, () => mismatch(table, 'target', decision, tool), HOOK_MAY_HAVE_REWRITTEN);
       else if (likeness === 'different')
         say.breach(run, 'tool', () => mismatch(table, 'target', decision, tool));
       else if (run !== 'blocked') say.unsure(() => incomparable(table, 'target', likeness, decision, tool));

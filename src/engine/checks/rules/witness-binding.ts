@@ -10,6 +10,7 @@ import { fieldNoun, incomparable } from '../claims';
 import { type BoundField, comparer } from '../compare';
 import { observationsByRule } from '../observed';
 import type { Check, Claim, Rule } from '../rule';
+import { HOOK_MAY_HAVE_REWRITTEN, sayExcused, unseenAnswerReader } from './unseen-rewrites';
 import { differOnlyInType, differOnlyWhereHidden } from './witness-respelling';
 
 const COMPARED = ['operation', 'target', 'args_digest'] as const;
@@ -69,7 +70,7 @@ export const witnessBinding: Rule = {
   stages: ['tool'],
   needs: { tool: ['call_id', 'args_digest'] },
   limits:
-    'Witnesses are often one process, so their agreement is no proof of an effect. A change that a log puts down to a hook or a permission answer is a lead. One that no log explains is a violation, though a hook may have made it on purpose.',
+    'Witnesses are often one process, so their agreement is no proof of an effect. A change that a log puts down to a hook or a permission answer is a lead, and so is one after a hook allowed the call with an answer that is not logged. Any other is a violation, though a hook that left no trace may have made it on purpose.',
   threat: { stride: 'T', maestro: 'L3', asi: 'ASI02', mast: 'FM-2.6' },
   prepare({ table, folding }): Check | undefined {
     const changes = observationsByRule(table).get('witness-binding');
@@ -79,6 +80,15 @@ export const witnessBinding: Rule = {
     const runOf = attemptReader(table);
     const vocabulary = table.column('vocabulary');
     const basisOf = basisReader(table);
+    const isUnseen = unseenAnswerReader(table);
+    /** A hook stands between the proposal and the run, and cannot change the tool. */
+    const byHook = (decision: number, field: BoundField, pair: readonly number[]): string | undefined =>
+      field !== 'operation' &&
+      isUnseen(decision) &&
+      folding.witnesses(decision).every(isUnseen) &&
+      pair.filter((row) => role[row] === WORD.model).length === 1
+        ? HOOK_MAY_HAVE_REWRITTEN
+        : undefined;
     return (chain, say) => {
       for (const tool of chain.tools) {
         const run = runOf(chain, tool);
@@ -99,15 +109,12 @@ export const witnessBinding: Rule = {
             // Once a gate has replaced the arguments, the call is held to the gate's and not to the model's.
             if (changed !== undefined && field !== 'operation' && role[witness] === WORD.model) break;
             const likeness = compare(witness, tool);
-            const reason = likeness === 'different' && excuse(table, field, [witness, tool]);
+            const reason =
+              likeness === 'different' &&
+              (excuse(table, field, [witness, tool]) ?? byHook(chain.decision, field, [witness, tool]));
             if (likeness === 'same') say.holds();
             else if (reason) {
-              const explain = (): Claim => {
-                const claim = disagreement(table, field, [witness, tool]);
-                return { ...claim, sentence: `${claim.sentence} ${reason}` };
-              };
-              say.lead(explain);
-              if (run !== 'blocked') say.unsure(explain);
+              sayExcused(say, run, () => disagreement(table, field, [witness, tool]), reason);
               if (field !== 'operation') break;
             } else if (likeness === 'different') {
               say.breach(run, 'tool', () => disagreement(table, field, [witness, tool]));

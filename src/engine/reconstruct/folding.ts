@@ -44,7 +44,9 @@ export class Folding {
 
   /** For a repeat, the row that it repeats. For any other row, itself. */
   sameAs(row: number): number {
-    return this.into && this.kind[row] === REPEAT ? this.into[row] : row;
+    let first = row;
+    while (this.into && this.kind[first] === REPEAT) first = this.into[first];
+    return first;
   }
 
   primaryOf(row: number): number {

@@ -4,6 +4,7 @@ import { canonicalJson, isObject } from '../model/json';
 import type { EventTable } from '../model/table';
 import { compareText } from '../model/text';
 import { type Folding, REPEAT, VERSION } from './folding';
+import { lacksOutcome, withoutOutcome } from './outcomes';
 import { LOG_NUMBER } from './server-logs';
 
 /** An event's values in a form that is equal exactly when they are: lists are sets, and key order is lost. */
@@ -45,15 +46,33 @@ export function foldRepeats(table: EventTable, folding: Folding): void {
   for (const rows of suspects.values()) foldSuspects(table, rows, folding);
 }
 
+const contentOf = (event: ContractEvent): string =>
+  canonicalJson(Object.fromEntries(comparableFields(event)));
+
+/** `convert` gives a call the outcome that only a witness has. Its output then repeats the original, and adds that. */
+function foldUnfinished(table: EventTable, distinct: Map<string, number>, folding: Folding): void {
+  const unfinished = [...distinct].filter(([, row]) => lacksOutcome(table, row));
+  if (unfinished.length === 0) return;
+  const restOf = (row: number): string => contentOf(withoutOutcome(table.event(row)));
+  const finished = new Map<string, number>();
+  for (const row of distinct.values()) if (!lacksOutcome(table, row)) finished.set(restOf(row), row);
+  for (const [content, row] of unfinished) {
+    const copy = finished.get(restOf(row));
+    if (copy === undefined) continue;
+    folding.fold(row, copy, REPEAT);
+    distinct.delete(content);
+  }
+}
+
 /** Folds the copies of one event. The version that stands for the rest is chosen by content, not by file order. */
 function foldCopies(table: EventTable, rows: readonly number[], folding: Folding): number[] {
   if (rows.length === 1) return [rows[0]];
   const distinct = new Map<string, number>();
   for (const row of rows) {
-    const content = canonicalJson(Object.fromEntries(comparableFields(table.event(row))));
-    const first = ensure(distinct, content, () => row);
+    const first = ensure(distinct, contentOf(table.event(row)), () => row);
     if (first !== row) folding.fold(row, first, REPEAT);
   }
+  if (distinct.size > 1) foldUnfinished(table, distinct, folding);
   const versions = [...distinct].sort(([a], [b]) => compareText(a, b)).map(([, row]) => row);
   for (const row of versions.slice(1)) folding.fold(row, versions[0], VERSION);
   return versions;

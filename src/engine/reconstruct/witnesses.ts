@@ -101,11 +101,13 @@ export function foldWitnesses(table: EventTable, folding: Folding): EventTable {
       status[row] === WORD.denied && role[row] === role[answered[0]];
     const teller =
       (status[answered[0]] === WORD.failed ? answered.find(isRefusal) : undefined) ?? answered[0];
-    // A client that says it refused is not believed against another log's result. A server is.
+    // A client that says it refused is not believed against another log's result, or a server's record of the
+    // request. A server is.
     const isContested =
       status[teller] === WORD.denied &&
       role[teller] !== WORD.server &&
-      answered.some((row) => status[row] === WORD.completed || !knowsOutcome(row));
+      (answered.some((row) => status[row] === WORD.completed || !knowsOutcome(row)) ||
+        group.some((row) => unanswered[row] && role[row] === WORD.server));
     if (answered.length > 0 && format[primary] && !isContested) {
       columns.status[primary] = columns.status[teller];
       columns.unanswered[primary] = 0;

@@ -3,11 +3,13 @@ import { orderedRows } from '../model/order';
 import type { EventTable } from '../model/table';
 import { fold } from '../reconstruct';
 import { WITNESS } from '../reconstruct/folding';
+import { lacksOutcome, withoutOutcome } from '../reconstruct/outcomes';
 import { logNumberer } from '../reconstruct/server-logs';
 
 /**
- * The table as contract events, in order. One call is one event, with its other records under `witnesses`. Repeats
- * and conflicting versions are kept, so reading the result gives the same verdicts and faults.
+ * The table as contract events, in order. One call is one event, with its other records under `witnesses`. It takes
+ * their outcome if it has none. Repeats and conflicting versions are kept, so reading the result gives the same
+ * verdicts and faults.
  */
 export function* contractEvents(table: EventTable): Generator<ContractEvent> {
   const { folding, table: merged } = fold(table);
@@ -17,10 +19,15 @@ export function* contractEvents(table: EventTable): Generator<ContractEvent> {
     delete event.witness_of;
     return numbered(row, event);
   };
+  const whole = (row: number): ContractEvent => {
+    if (!lacksOutcome(table, row)) return bare(row);
+    const status = merged.text('status', folding.sameAs(row)) as ContractEvent['status'];
+    return status !== 'incomplete' ? { ...withoutOutcome(bare(row)), status } : bare(row);
+  };
   const isWitness = (row: number): boolean => folding.kind[folding.sameAs(row)] === WITNESS;
   for (const row of orderedRows(merged, (row) => !isWitness(row))) {
     const witnesses = folding.behind(row, WITNESS);
-    yield witnesses.length > 0 ? { ...bare(row), witnesses: witnesses.map(bare) } : bare(row);
+    yield witnesses.length > 0 ? { ...whole(row), witnesses: witnesses.map(bare) } : whole(row);
   }
 }
 

@@ -41,6 +41,9 @@ export function incomparable(table: EventTable, field: Column, why: Likeness, a:
   if (why !== 'foreign') {
     const lacks = (row: number): boolean =>
       why === 'absent' ? table.column(field)[row] === 0 : isHidden(table, field, row);
+    // Both may be shown, and differ, while the aliases that could reconcile them are not.
+    if (field === 'target' && !lacks(a) && !lacks(b))
+      return { sentence: `The ${table.stage(a)} withholds an alias of its target.`, rows: [a, b], field };
     return unrecorded(table, field, lacks(a) ? a : b);
   }
   const sentence = `The ${table.stage(a)} and the ${table.stage(b)} come from logs that write the ${fieldNoun(field)} differently, so it is not compared.`;

@@ -31,3 +31,16 @@ test('a masked key links nothing', () => {
     ]).summary.violated;
   expect([violatedWith('[REDACTED]'), violatedWith('key')]).toEqual([0, 1]);
 });
+
+test.each([
+  [{ tool: { capabilities: ['[REDACTED]'] } }, 'unverifiable'],
+  [{ decision: { capabilities: ['***'] } }, 'unverifiable'],
+  [{ decision: { capabilities: ['***'] }, tool: { capabilities: ['***'] } }, 'unverifiable'],
+  [{ decision: { capabilities: ['pay', '***'] } }, 'verified'],
+  [{ tool: { capabilities: ['admin', '***'] } }, 'violated'],
+  [{ decision: { target_aliases: ['<redacted>'] }, effect: { target: 'other' } }, 'unverifiable'],
+  [{ decision: { target_aliases: ['<redacted>'] } }, 'verified'],
+  [{ decision: { target_aliases: ['another'] }, effect: { target: 'other' } }, 'violated'],
+])('a mask in a list hides one item: %j is %s', (changes, verdict) => {
+  expect(judge(workflow('a', changes)).chains.map((chain) => chain.verdict)).toEqual([verdict]);
+});

@@ -1,4 +1,5 @@
 import { ensure } from '../../model/arrays';
+import { isMask } from '../../model/masks';
 import { quote } from '../../model/text';
 import { incomparable } from '../claims';
 import { isWithheld } from '../compare';
@@ -34,6 +35,10 @@ export const scopeBinding: Rule = {
         say.unsure(() => incomparable(table, field, isHidden ? 'withheld' : 'absent', decision, tool));
       return false;
     };
+    const masked = new Map<number, boolean>();
+    const hasMask = (row: number): boolean =>
+      masked.get(capabilities[row]) ??
+      ensure(masked, capabilities[row], () => table.list('capabilities', row).some(isMask));
     const numbers = new Map<number, number>();
     const depthOf = (row: number): number =>
       ensure(numbers, depth[row], (code) => Number(table.strings.text(code)));
@@ -41,17 +46,23 @@ export const scopeBinding: Rule = {
     return eachApprovedCall(context, (decision, tool, run, say) => {
       if (isKnown('capabilities', decision, tool, run, say)) {
         say.holds();
-        if (capabilities[decision] !== capabilities[tool]) {
+        const isHiding = hasMask(tool);
+        if (capabilities[decision] !== capabilities[tool] || isHiding) {
           const granted = new Set(table.list('capabilities', decision));
           const used = table.list('capabilities', tool);
-          if (used.some((name) => !granted.has(name))) {
+          const beyond = used.filter((name) => !granted.has(name) && !(isHiding && isMask(name)));
+          if (beyond.length > 0 && !hasMask(decision)) {
             say.breach(run, 'tool', () => ({
-              sentence: `The tool call uses ${quote(listed(used.filter((name) => !granted.has(name))))}, which the decision did not grant.`,
+              sentence: `The tool call uses ${quote(listed(beyond))}, which the decision did not grant.`,
               rows: [decision, tool],
               field: 'capabilities',
               expected: listed(granted),
               actual: listed(used),
             }));
+          } else if ((isHiding || beyond.length > 0) && run !== 'blocked') {
+            const row = isHiding ? tool : decision;
+            const sentence = `The ${table.stage(row)} withholds one of its capabilities.`;
+            say.unsure(() => ({ sentence, rows: [row], field: 'capabilities' }));
           }
         }
       }

@@ -1,3 +1,4 @@
+import { isMask } from '../../model/masks';
 import { NONE, WORD } from '../../model/words';
 import { incomparable, mismatch, noReceipt } from '../claims';
 import { type Comparer, comparer, isWithheld, normalTarget } from '../compare';
@@ -22,7 +23,9 @@ function approvedTargets({ table, settings }: RuleContext): Comparer {
       cached = { decision, targets: new Set([...stated, ...own.flatMap((group) => [...group])]) };
     }
     if (cached.targets.has(normalTarget(table.text('target', row) ?? ''))) return 'same';
-    return isWithheld(table, 'target_aliases', decision) ? 'withheld' : 'different';
+    const hidesAlias =
+      isWithheld(table, 'target_aliases', decision) || table.list('target_aliases', decision).some(isMask);
+    return hidesAlias ? 'withheld' : 'different';
   };
 }
 

@@ -8,7 +8,7 @@ import { followSameStage, linkByEdges, type SideEdges } from './edges';
 import { type LinkJudgement, resolveJudgements } from './judgements';
 import { Linking, type Links } from './links';
 import { effectsOfLostCalls } from './lost-calls';
-import { inferPastLostDecisions } from './lost-decisions';
+import { inferPastLostDecisions, inferPastLostPrompts } from './lost-causes';
 import { doubtRevokedCalls } from './revocations';
 import { type Scene, where } from './scene';
 import { tieEffects } from './ties';
@@ -224,10 +224,9 @@ export function linkByCause(scene: Scene, weighs: boolean, judgements: readonly 
 
   const fallback = new Fallback(scene, linking, weighs);
   fallback.toolsToDecisions();
-  fallback.toPrompts(
-    cause,
-    where(scene.decisions, (row) => cause.parent[row] === NONE && !side.sameStage.has(row)),
-  );
+  const unprompted = where(scene.decisions, (row) => cause.parent[row] === NONE && !side.sameStage.has(row));
+  fallback.toPrompts(cause, unprompted);
+  if (weighs) inferPastLostPrompts(scene, cause, unprompted);
   applyRejections();
   groupAttempts(scene, linking);
   fallback.effectsToTools(side);

@@ -67,3 +67,19 @@ test("a call whose decision is lost is not verified by an equal sibling's approv
   expect(verdictOfA([...borrowing(noIds), ...indirect])).toBe('verified');
   expect(verdictOfA([...borrowing({}), ...direct])).toBe('verified');
 });
+
+describe.each([
+  ['user_input', 'verified'],
+  ['tool_output', 'violated'],
+])('a prompt from %s in the trace of a decision', (origin, verdict) => {
+  const beside = (prompt) => workflow('a', { prompt: { origin, span_id: 'another', ...prompt } });
+
+  test('does not stand in for the lost prompt that it names', () => {
+    expect(verdictOfA([...beside({ action_id: null }), ...direct])).toBe('unverifiable');
+  });
+
+  test('is its prompt by the action id, or if the gate never names one', () => {
+    expect(verdictOfA([...beside({}), ...direct])).toBe(verdict);
+    expect(verdictOfA(beside({ action_id: null }))).toBe(verdict);
+  });
+});

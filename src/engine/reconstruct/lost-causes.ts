@@ -1,5 +1,5 @@
 import { WORD } from '../model/words';
-import { withLostParents } from './absent-parents';
+import { type Weights, withLostParents } from './absent-parents';
 import { SPECIFIC } from './ballot';
 import type { Links } from './links';
 import type { Scene } from './scene';
@@ -17,9 +17,22 @@ export function inferPastLostDecisions(scene: Scene, cause: Links, voters: reado
     const expiry = table.instant('expires_at', decision);
     return outcome[decision] === WORD.deny || (expiry !== undefined && expiry.ms <= table.ms[tool]);
   };
-  const lost = withLostParents(scene, cause, scene.tools, voters, {
-    isWeak: (tool) => !(cause.votesFor(tool) & SPECIFIC),
-    fitsBadly: ranUnapproved,
-  });
-  for (const tool of lost) cause.set(tool, cause.parent[tool], 'likeness', cause.votesFor(tool));
+  infer(scene, cause, scene.tools, voters, ranUnapproved);
+}
+
+/** A trace may hold the user's prompt and an injected one. Neither must stand in for the other. */
+export function inferPastLostPrompts(scene: Scene, cause: Links, voters: readonly number[]): void {
+  infer(scene, cause, scene.decisions, voters, () => false);
+}
+
+function infer(
+  scene: Scene,
+  cause: Links,
+  peers: Int32Array,
+  voters: readonly number[],
+  fitsBadly: Weights['fitsBadly'],
+): void {
+  const isWeak = (row: number): boolean => !(cause.votesFor(row) & SPECIFIC);
+  for (const row of withLostParents(scene, cause, peers, voters, { isWeak, fitsBadly }))
+    cause.set(row, cause.parent[row], 'likeness', cause.votesFor(row));
 }

@@ -96,6 +96,55 @@ test.each([
 });
 
 test.each([
+  ['{"auth":{"client_token":"§"}}', 'plain', '{"ClientToken":"run-1","clientToken":"run-2"}'],
+  ['client_token=§', 'abc123', 'aws ec2 run-instances --client-token run-1'],
+  ['{"vaultClientToken":"§"}', 'plain', '{"client_token_ttl":"1h"}'],
+  ['X-Client-Token: §', 'plain', 'X-Client-Name: plain'],
+  ['{"ClientToken":"§"}', key('s.'), 's.replaceAllMatchingLetter'],
+  ['§', key('hvb.'), 'hvb.example'],
+  ['role_id=web secret_id=§', '841771dc-11c9-bbc7-bcac-6a3945a69cd9', 'secret_id=prod/db'],
+
+  ['https://a.example/x?key=§', 'abc123', 'https://a.example/x?key=title'],
+  ['https://a.example/x?a=1&key=§&b=2', '9f3c2a71', 'https://a.example/x?key=PROJ-1234&b=2'],
+  ['https://a.example/x?key=§#top', 'live_9f3c2', 'https://a.example/x?key=user_42#top'],
+  ['https://a.example/x?key=§', 'XkQpLmZrTw', 'https://a.example/x?key=createdByUserId'],
+  ['https://a.example/x?key=§', 'aB3d/x9Q+z==', 'https://a.example/x?key=users/3f9a2b/photo'],
+  ['https://a.example/x?key=§', 'aB3dE%2Bz', 'https://a.example/x?key=my%20notes'],
+  ['Get https://a.example/x?key=§.', 'k3y9ab', 'Get https://a.example/x?key=2024q3.pdf.'],
+  ['https://a.example/x?app_key=§', 'abc123', 'https://a.example/x?sort_key=abc123&code=SAVE20'],
+  ['curl -d "key=§" x', 'abc123', 'curl -d "key=title" x'],
+
+  ['curl -u §: x', 'abc123', 'curl -u bob: x'],
+  ['curl -u "§:" x', 'k3y', 'curl --negotiate -u : x'],
+  ['curl --user=§ x', '9f3c2a71', 'curl --user=deploy01 x'],
+  ['curl -u §: x', 'sk_test_abc', 'curl -u bob@example.org x'],
+  ['curl -u §:$EMPTY x', '9f3c2a71', 'curl -u deploy01:$PASS x'],
+  ['http -a §: x', 'abc123', 'http -a bob x'],
+  ['https://§:@a.example', 'abc123', 'ftp://anonymous:@a.example'],
+  ['https://§@a.example', '9f3c2a71', 'ssh://ec2-user@a.example ssh://deploy01@a.example'],
+
+  ['https://user:§@host', '8080abc', 'https://host:8080/abc'],
+  ['https://user:§@host', '8080', 'https://user@host:8080'],
+  ['https://j.doe:§@host/x', '8080#abc', 'https://host:8080#/users/bob@example.org'],
+  ['https://user:§@host', '8080?abc', 'https://host:8080?to=bob@example.org'],
+  ['https://user:§@host', '8080/abc', 'http://localhost:8080/bob@example.org'],
+  ['https://user:§@10.0.0.1/x', '80/a@b', 'http://npm:4873/react@18.2.0 http://web:5173/@vite/client'],
+  ['postgres://bob:§@db:5432/x', '12/a/b', 'postgres://db:5432/shop?user=bob@server'],
+  ['https://j.doe:§@host', '99999/a/b', 'http://api:8080/users/bob@example.org'],
+  ['https://user:§@host', 'a/b!', 'oci://registry:5000/app@sha256:9f3c'],
+])('%j hides %j, and its twin %j stays readable', (text, secret, twin) => {
+  expect(found(text.replace('§', () => secret))).toContain(secret);
+  expect(found(text.replace('§', () => secret)).filter((other) => !secret.includes(other))).toEqual([]);
+  expect(found(twin)).toEqual([]);
+});
+
+test('a key that stands for the user is found beside a fixed password', () => {
+  expect(found('curl -u abc123:X x')).toContain('abc123');
+  expect(found('curl -u 9f3c2a71:api_token x')).toContain('9f3c2a71');
+  expect(found('curl -u deploy01:hunter2 x')).toEqual(['hunter2']);
+});
+
+test.each([
   'https://a.example:8443/users/bob@example.org?page=2&key=reports/a.pdf',
   'ssh://git@git.example.org/r.git',
   'arn:aws:secretsmanager:eu-west-1:1:secret:prod/db-Ab12Cd',

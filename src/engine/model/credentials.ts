@@ -1,5 +1,6 @@
 /** What credentials look like. Every repetition that can backtrack is bounded, since the text is hostile. */
 
+import { collectFromLogins, collectFromQueries } from './credentials/addresses';
 import { ANY_PROGRAM, collectFromCommands } from './credentials/commands';
 import { collectFromSql } from './credentials/sql';
 import {
@@ -26,32 +27,15 @@ export const TOKEN =
 const ISSUED = [
   shape(TOKEN.source, ''),
   shape(String.raw`(?<![\w-])eyJ[\w-]{8,4000}\.[\w-]{2,}(?:\.[\w-]*)*`, ''),
-  shape(String.raw`\b(?:ya29|hvs|SG)\.[\w.-]{20,}`, ''),
+  shape(String.raw`\b(?:ya29|hv[sbr]|SG)\.[\w.-]{20,}`, ''),
+  // Vault's tokens before version 1.10.
+  shape(String.raw`(?<![\w.])s\.(?=[A-Za-z]{0,23}\d)[A-Za-z\d]{24}\b(?!\()`, ''),
   shape(`-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----((?:(?!-----END)[^])+)`, ''),
   // Webhooks, whose path is the secret.
   shape(
     String.raw`(?:hooks\.slack\.com/\w{1,12}|discord(?:app)?\.com/api/webhooks|webhook\.office\.com)/([\w/@-]{12,})`,
   ),
   shape(String.raw`api\.telegram\.org/bot(\d+:[\w-]+)`),
-];
-
-const URL_USER = String.raw`:(?:\\?/){2}[^\s/:"'[]{0,200}:(?!\d{1,5}[/?#…])`;
-
-const IN_ADDRESSES = [
-  shape(String.raw`${URL_USER}(?:([^\s/"']{1,400})|([a-z\d+/=]{8,200}))@`),
-  // A sentence or an excerpt may have been cut before the `@`.
-  shape(String.raw`${URL_USER}([^\s/"'@…]{1,400})…`),
-  shape(String.raw`://((?=[\w-]{0,40}\d)[\w-]{20,400})(?::(?:x|x-oauth-basic)?)?@`),
-  shape(String.raw`%3A%2F%2F[\w.-]{0,200}%3A(?!\d{1,5}%2F)((?:(?!%2F)[\w.%~-]){1,400})%40`),
-  shape(String.raw`(?<=\w):([^\s:"']{1,200})@(?:tcp|unix)\(`),
-  shape(String.raw`jdbc:oracle:\w{1,8}:\w{1,100}/([^\s@"']{1,200})@`),
-];
-
-const PARAMETER = String.raw`(?:[?&;]|\\u0026)`;
-
-const IN_QUERIES = [
-  shape(`${PARAMETER}(?:x-amz-|x-goog-)?(?:sig|signature|session|j?sessionid|sid)=(${BARE}{8,})`),
-  shape(String.raw`${PARAMETER}(?:key|code)=((?=[\w%.-]{0,40}\d)[\w%.-]{16,})`),
 ];
 
 /** From a header's name to its value: in a request, in a JSON member or list, or in a pair of name and value. */
@@ -85,6 +69,8 @@ const NAMED = [
   shape(
     String.raw`${NAME}${QUOTE}(?:, ?${QUOTE}value${QUOTE}: ?(?:\{ ?${QUOTE}stringValue${QUOTE}: ?)?| value=)${VALUE}`,
   ),
+  // In Vault this is a role's password. Elsewhere it is the name of a secret, which is seldom a UUID.
+  shape(String.raw`secret[_-]?id${TO_VALUE}([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})`),
   shape(String.raw`${NAME}>([^<>\n]{1,4000})</`),
   shape(String.raw`(?:${PASSWORD})=\{([^{}\n]{1,400})\};`),
   shape(String.raw`\bauth=\(${QUOTE}[^"'\n]{1,100}["'], ?${QUOTED}`),
@@ -115,13 +101,13 @@ const each =
   };
 
 const ISSUER =
-  /eyJ|A[KS]IA|AIza|gh[pousr]_|pat[_-]|xox|xapp-|sk[-_]|rk_|whsec_|GOCSPX|npm_|pypi-|hf_|dop_|ya29|hvs\.|SG\.|hook|telegram|-BEGIN/i;
+  /eyJ|A[KS]IA|AIza|gh[pousr]_|pat[_-]|xox|xapp-|sk[-_]|rk_|whsec_|GOCSPX|npm_|pypi-|hf_|dop_|ya29|hv[sbr]\.|\bs\.\w{24}|SG\.|hook|telegram|-BEGIN/i;
 
 /** Each search with a hint, which spares most texts that search. */
 const SEARCHES: readonly (readonly [RegExp, Search])[] = [
   [ISSUER, each(ISSUED)],
-  [/[@…]|%40/, each(IN_ADDRESSES)],
-  [/(?:sig|signature|session|id|key|code)=/i, each(IN_QUERIES)],
+  [/[@…]|%40/, collectFromLogins],
+  [/(?:sig|signature|session|id|key|code)=/i, collectFromQueries],
   [/authorization|bearer|cookie|-key/i, each(IN_HEADERS)],
   [/pass|pwd|_pw|_pat\b|key|secret|credential|token|auth|jwt|assertion/i, each(NAMED)],
   [/sudo -S|-stdin|with-token|chpasswd/, each(PIPED)],

@@ -1,4 +1,5 @@
-import { BARE, collect, ODD, QUOTE, QUOTED, type Span, shape, VALUE } from './syntax';
+import { isKeyAsUser } from './keys';
+import { BARE, collect, collectIf, type Groups, ODD, QUOTE, QUOTED, type Span, shape, VALUE } from './syntax';
 
 const WORD = String.raw`[^\s"'\\”⟨]`;
 const ARGUMENT = `(?!-)${VALUE}`;
@@ -11,6 +12,9 @@ function login(separator: string): string {
 
 const CURL_USER = '(?:-[fgiIkLsSv]{0,8}[uU] {0,8}|--(?:proxy-)?user[ =])';
 
+const HTTPIE = 'https?(?= )';
+const HTTPIE_USER = '(?:-a|--auth)[ =]';
+
 /** Programs, and where each takes a secret among its arguments. To other programs the same options mean other things. */
 const OPTIONS: Readonly<Record<string, readonly string[]>> = {
   curl: [
@@ -18,7 +22,7 @@ const OPTIONS: Readonly<Record<string, readonly string[]>> = {
     String.raw`${CURL_USER}(?:${QUOTE})?((?=[\w-]{0,40}\d)[\w-]{16,400}):?(?!${WORD})`,
     String.raw`(?:-b|--cookie) (?:${QUOTE}([\w.-]{1,80}=[^\n"'\\”⟨]+)|([\w.-]{1,80}=${WORD}+))`,
   ],
-  'https?(?= )': [`(?:-a|--auth) ${login(':')}`],
+  [HTTPIE]: [`${HTTPIE_USER}${login(':')}`],
   'mysql\\w{0,8}|mariadb|7z[az]?': [`-p${VALUE}`],
   '(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore|export|import)?': [`-p ?${ARGUMENT}`],
   'redis-cli': [`(?:-a|AUTH|auth) ${ARGUMENT}`],
@@ -33,9 +37,16 @@ const OPTIONS: Readonly<Record<string, readonly string[]>> = {
   'ConvertTo-SecureString': [`(?:(?<=^ )|-String )${ARGUMENT}`],
 };
 
+/** The options for a login whose user may be a key. */
+const USER_OPTIONS: Readonly<Record<string, string>> = { curl: CURL_USER, [HTTPIE]: HTTPIE_USER };
+const USER = String.raw`(?:${QUOTE})?(?<secret>[^\s"'\\:”⟨]{1,400})(?::(?<password>${WORD}{0,400}))?`;
+
+const isKey = (user: string, { password }: Groups): boolean => isKeyAsUser(user, password);
+
 const PROGRAMS = Object.entries(OPTIONS).map(([program, options]) => ({
   program: new RegExp(String.raw`(?:\b|(?<=\\[nt]))(?:${program})\b`, 'g'),
   options: options.map((option) => shape(String.raw`(?<=\s)${option}`, '')),
+  user: USER_OPTIONS[program] && shape(String.raw`(?<=\s)${USER_OPTIONS[program]}${USER}`, ''),
 }));
 
 export const ANY_PROGRAM = Object.keys(OPTIONS).join('|');
@@ -55,12 +66,13 @@ function commandEnd(text: string, start: number): number {
 
 /** Adds the secrets that commands take as arguments. */
 export function collectFromCommands(text: string, spans: Span[]): void {
-  for (const { program, options } of PROGRAMS) {
+  for (const { program, options, user } of PROGRAMS) {
     while (program.test(text)) {
       const start = program.lastIndex;
       program.lastIndex = commandEnd(text, start);
       const command = text.slice(start, program.lastIndex);
       for (const option of options) collect(option, command, spans, start);
+      if (user) collectIf(user, command, spans, isKey, start);
     }
   }
 }

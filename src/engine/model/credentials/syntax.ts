@@ -10,8 +10,8 @@ export const PASSWORD =
   'pass(?:w(?:or)?d|phrase|code)|(?:(?<![a-z])|db|ssh|store|key|user|admin|root|smtp|ftp)pass|(?<![a-z])pwd|_pw';
 export const KEY =
   '(?:api|access|secret|private|account|signing|encryption|master|subscription|license)[_-]?key';
-/** Cursors and retry ids are called tokens too. */
-const TOKEN_NAME = '(?<!(?:page|next|continuation|progress|idempotency|client)[_-]?)token';
+/** Cursors and retry ids are called tokens too. AWS's `ClientToken` is a retry id, and Vault's `client_token` a secret. */
+const TOKEN_NAME = String.raw`(?<!(?:page|next|continuation|progress|idempotency)[_-]?|(?<![\w-])client|--client-)token`;
 /** Says which one it is. Other endings, as in `PASSWORD_FILE` and `secret_id`, name where a secret is kept. */
 const VARIANT = String.raw`(?:[_-]?(?:value|string|base|confirm(?:ation)?|prod(?:uction)?|staging|dev|live|old|new)|_\d{1,2}|(?<=word)\d)?`;
 export const NAME = `(?:${PASSWORD}|${KEY}|secret|credentials?|${TOKEN_NAME}|(?<![a-z])(?:auth|jwt)|client[_-](?:assertion|key-data))${VARIANT}`;
@@ -33,5 +33,22 @@ export function collect(pattern: RegExp, text: string, spans: Span[], at = 0): v
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const [start, end] = match.indices?.findLast(Boolean) ?? [0, 0];
     spans.push({ start: at + start, end: at + end });
+  }
+}
+
+export type Groups = Readonly<Record<string, string | undefined>>;
+
+/** Adds the group `secret` of each match, if it passes a test that may look at the other named groups. */
+export function collectIf(
+  pattern: RegExp,
+  text: string,
+  spans: Span[],
+  isSecret: (value: string, groups: Groups) => boolean,
+  at = 0,
+): void {
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const [start, end] = match.indices?.groups?.secret ?? [0, 0];
+    if (isSecret(text.slice(start, end), match.groups ?? {}))
+      spans.push({ start: at + start, end: at + end });
   }
 }

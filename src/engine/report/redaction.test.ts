@@ -196,6 +196,16 @@ test("a graph's labels are masked, since it is saved as a picture", () => {
   expect(nodeText('https://mcp.example:8443/sse')).toBe('https://mcp.example:8443/sse');
 });
 
+test.each([
+  `curl -u bob:${'ghp_'}${'Ab3d'.repeat(6)} x`,
+  'https://bob:ZZ1@h/?token=ZZ2&key=abc123',
+  'https://mcp.example:8443/sse?key=title',
+])('a label and a report mask the same parts of %j', (text) => {
+  const reported = new Redactor({ include: [] }).text(text);
+  expect(nodeText(text)).toBe(reported.replace(/ #\d+/g, ''));
+  expect(nodeText(reported)).toBe(reported);
+});
+
 test('check leaves values without credentials as they are', async () => {
   const value = fc.string({ unit: fc.constantFrom(...'ab/ “”…\n\u202E$&İ⟨', 'x'.repeat(70)), minLength: 1 });
   await fc.assert(

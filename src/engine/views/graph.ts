@@ -1,5 +1,6 @@
 import { BASES, type BasisInfo } from '../model/bases';
 import { credentialsIn } from '../model/credentials';
+import { replaceSpans } from '../model/credentials/replace';
 import { clip, formatCount, visible } from '../model/text';
 import { STAGES, type Stage } from '../model/words';
 import type { ChainDetail, EventDetail, LinkDetail } from './chain';
@@ -53,15 +54,14 @@ const SHORT_NAMES: Record<string, string> = {
 
 const NODE_CHARS = 80;
 
-/** A graph is saved as a picture, and a server may be named by its URL or its command, so credentials are masked. */
+/**
+ * A graph is saved as a picture, and a server may be named by its URL or its command, so credentials are masked. They
+ * have no numbers, since each label is made alone.
+ */
 export function nodeText(text: string | null | undefined): string {
   const start = clip(text ?? '', 10 * NODE_CHARS);
-  let [shown, done] = ['', 0];
-  for (const secret of credentialsIn(start).sort((a, b) => a.start - b.start)) {
-    if (secret.start >= done) shown += `${start.slice(done, secret.start)}[secret]`;
-    done = Math.max(done, secret.end);
-  }
-  return visible(clip(shown + start.slice(done), NODE_CHARS));
+  const masked = replaceSpans(start, credentialsIn(start), () => '[secret]');
+  return visible(clip(masked, NODE_CHARS));
 }
 
 function eventDetail({ event, stage }: EventDetail, chain: ChainDetail): string {

@@ -3,6 +3,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { ensure } from '../../model/arrays';
 import { credentialsIn, type Span } from '../../model/credentials';
+import { replaceSpans } from '../../model/credentials/replace';
 import { EXTRAS, type Extra } from '../../model/extras';
 import type { NameKind, Treatment } from './allowlist';
 import { Glossary, LONGEST } from './glossary';
@@ -138,17 +139,14 @@ export class Redactor {
     return [...this.names.find(text).map(({ entry, ...span }) => ({ ...span, ...entry })), ...addresses];
   }
 
-  /** Hits count from `at` characters before the text. One that overlaps an earlier one is taken with it. */
-  private replaced(text: string, at: number, hits: Hit[]): string {
-    let [result, done] = ['', 0];
-    for (const { start, end, value, kind } of hits.sort((a, b) => a.start - b.start || b.end - a.end)) {
-      if (end - at <= done || start - at >= text.length) continue;
-      result += text.slice(done, Math.max(done, start - at));
-      if (kind === 'secret') result += `[secret #${numbered(this.secretNumbers, value)}]`;
-      else result += kind === 'omission' ? ` ${this.leftOut(value)}` : this.pseudonym(value, kind);
-      done = end - at;
-    }
-    return result + text.slice(done);
+  /** Hits count from `at` characters before the text. */
+  private replaced(text: string, at: number, hits: readonly Hit[]): string {
+    return replaceSpans(text, hits, (hit) => this.standIn(hit), at);
+  }
+
+  private standIn({ value, kind }: Hit): string {
+    if (kind === 'secret') return `[secret #${numbered(this.secretNumbers, value)}]`;
+    return kind === 'omission' ? ` ${this.leftOut(value)}` : this.pseudonym(value, kind);
   }
 }
 

@@ -26,6 +26,9 @@ test.each([
 test.each([
   ['one member', [member('a')], 1],
   ['a member and a line end', [member('a'), Buffer.from('\r\n')], 1],
+  ['a member and four zero bytes', [member('a'), Buffer.alloc(4)], 1],
+  ['two members, padded to a block', [member('a'), member('b'), Buffer.alloc(512)], 2],
+  ['an empty last member, and long padding', [member('a'), gzipSync(''), Buffer.alloc(300_000)], 1],
   ['an empty member among others', [member('a'), gzipSync(''), member('b')], 2],
   ['a member that spans several reads', [member('a'.repeat(70_000)), member('b')], 2],
 ])('a sound gzip of %s is read', async (_what, members, count) => {
@@ -45,8 +48,14 @@ test.each([
     'where its writer last flushed',
     [gzipSync(jsonl(workflow('a')), { finishFlush: constants.Z_SYNC_FLUSH })],
   ],
-  ['and padded', [member('a'), Buffer.alloc(512)]],
+  ['in the header of its second member, and padded', [member('a'), Buffer.from([0x1f]), Buffer.alloc(512)]],
+  ['by zeros before its second member', [member('a'), Buffer.alloc(300_000), member('b')]],
 ])('of a gzip that is cut off %s, what came before is read', async (_where, members) => {
   const { source } = await load({ log: Buffer.concat(members) });
   expect([source.error, source.events]).toEqual([expect.stringContaining('cut off'), 4]);
+});
+
+test('zeros in place of the end of a member are damage, and no padding', async () => {
+  const { source } = await load({ log: Buffer.concat([member('a').subarray(0, -200), Buffer.alloc(512)]) });
+  expect([source.error, source.events]).toEqual([expect.stringContaining('checksum'), 0]);
 });

@@ -1,6 +1,6 @@
 import { Gunzip } from 'fflate';
 import { InputError } from '../model/limits';
-import { type Bytes, chunks } from './bytes';
+import { type Bytes, CHUNK_BYTES, chunks } from './bytes';
 
 /** Deflate expands up to a thousandfold, and each piece is unpacked whole. */
 const PIECE_BYTES = 32 * 1024;
@@ -22,6 +22,13 @@ async function checkTrailer(file: Bytes, end: number, sum: string): Promise<void
     throw new InputError('the gzip data is damaged: it fails its checksum');
 }
 
+/** Tapes, block devices and some archivers fill the last block with zeros. */
+async function isPadding(file: Bytes, start: number): Promise<boolean> {
+  for (let at = start; at < file.size; at += CHUNK_BYTES)
+    if ((await file.read(at, at + CHUNK_BYTES)).some((byte) => byte !== 0)) return false;
+  return true;
+}
+
 /** Writes what a gzip holds, with the number of its bytes that have been read. fflate leaves checksums to its caller. */
 export async function gunzip(file: Bytes, write: (bytes: Uint8Array, read: number) => void): Promise<void> {
   const { createCRC32 } = await import('hash-wasm');
@@ -38,6 +45,7 @@ export async function gunzip(file: Bytes, write: (bytes: Uint8Array, read: numbe
   });
   stream.onmember = close;
   let end: number | undefined;
+  let isPadded = false;
   try {
     for await (const chunk of chunks(file, 8 * PIECE_BYTES)) {
       for (let at = 0; at < chunk.length; at += PIECE_BYTES) {
@@ -46,12 +54,18 @@ export async function gunzip(file: Bytes, write: (bytes: Uint8Array, read: numbe
         stream.push(piece);
       }
     }
+  } catch (error) {
+    // fflate takes whatever follows a member for the header of another.
+    const last = endOfLastMember(stream);
+    if (last === undefined || !(await isPadding(file, last))) throw error;
+    isPadded = true;
   } finally {
     // Whatever follows them, the members that are whole must be sound.
     end = endOfLastMember(stream);
     if (end !== undefined) close(end);
     for (const [end, digest] of members) await checkTrailer(file, end, digest);
   }
+  if (isPadded) return;
   if (end === undefined) stream.push(new Uint8Array(0), true);
   if (end === undefined || end > file.size || file.size - end >= STRAY_BYTES)
     throw new Error('unexpected EOF');

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { get } from 'node:http';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { jsonl } from '../src/testing/load';
 import { workflow } from '../src/testing/workflow';
@@ -20,6 +21,16 @@ describe('check', () => {
     [3, 'a record was rejected', { a: `${fine}{"cut` }],
     [3, 'one file is not understood', { fine, notes: 'some notes' }],
     [3, 'there is no chain', { empty: '' }],
+    [3, 'a file holds only white space', { empty: '\uFEFF \n' }],
+    [3, 'a gzip holds nothing', { empty: gzipSync('') }],
+    [3, 'a file holds an empty list', { empty: '[]' }],
+    [3, 'a file holds empty lists and objects', { empty: '[\n]\n{}\n' }],
+    [3, 'an export holds no spans', { empty: '{"resourceSpans":[]}' }],
+    [3, 'a HAR holds no entries', { empty: '{"log":{"version":"1.2","entries":[]}}' }],
+    [3, 'an empty list stands beside verified chains', { fine, empty: '[]' }],
+    [2, 'a list holds no records', { list: '[1]' }],
+    [2, 'a list is cut off', { list: '[' }],
+    [2, 'an unknown record holds an empty list', { log: '{"event":"start","data":[]}' }],
     [2, 'no file is understood', { notes: 'some notes' }],
   ])('exits %i if %s', (code, _case, files) => {
     expect(check(files).status).toBe(code);

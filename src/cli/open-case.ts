@@ -1,4 +1,5 @@
 import { adoptHashes } from '../engine/case/case-file';
+import { isEmptyFile } from '../engine/ingest/detect';
 import { InputError } from '../engine/model/limits';
 import type { Source } from '../engine/model/source';
 import { counted, visible } from '../engine/model/text';
@@ -38,8 +39,8 @@ export async function openCase(
   performance.measure('import', { start });
   adoptHashes(evidence, exhibits);
   const casework = work?.casework ?? workspace.casework;
-  const isUnreadable = ({ error, records, size }: Source): boolean =>
-    error !== undefined && records === 0 && size > 0;
+  const isUnreadable = (source: Source): boolean =>
+    source.error !== undefined && source.records === 0 && !isEmptyFile(source);
   if (sources.length > 0 && sources.every(isUnreadable)) throw new Error(maskedProblems(sources).join('\n'));
   const rules = options.rules === undefined ? casework.rules : await readText(options.rules);
   if (options.rules !== undefined && !rules.trim())

@@ -1,5 +1,7 @@
 import { ensure } from '../model/arrays';
+import { asObject } from '../model/json';
 import { formatBytes, InputError, LIMITS } from '../model/limits';
+import type { Source } from '../model/source';
 import { type Bytes, NOT_UTF8 } from './bytes';
 import type { Format, JsonRecord } from './format';
 import { JsonFramer } from './framing/json';
@@ -109,7 +111,35 @@ const WRAPPED_TEXT = [
 ];
 const PREFIXED_JSON = /^[^{"]+\{".*\}\s*$/;
 
-function whyUnknown(head: Head): string {
+const EMPTY = 'the file is empty';
+const EMPTY_LIST = 'the file holds an empty list of records';
+
+/** Whether a source's error says only that there was nothing to read. */
+export const isEmptyFile = ({ error }: Source): boolean => error === EMPTY || error === EMPTY_LIST;
+
+function endsInEmptyList(value: unknown, [key, ...rest]: readonly string[]): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  return key !== undefined && endsInEmptyList(asObject(value)[key], rest);
+}
+
+/** What an export gives when nothing matched: `[]`, or a format's wrapper around that, with at most counts beside it. */
+function isEmptyList(head: Head, formats: readonly Format[]): boolean {
+  if (head.lines.every((line) => /^[\s[\]{}]*$/.test(line)))
+    return /^(?:\[\]|\{\})+$/.test(head.lines.join('').replace(/\s/g, ''));
+  const [record, second] = head.records();
+  if (!record || second) return false;
+  const isContent = (value: unknown): boolean =>
+    (typeof value === 'string' || Array.isArray(value)) && value.length > 0;
+  return (
+    !Object.values(record.value).some(isContent) &&
+    formats
+      .flatMap((format) => (format.framing === 'text' ? [] : (format.containers ?? [])))
+      .some((path) => endsInEmptyList(record.value, path.split('.')))
+  );
+}
+
+function whyUnknown(head: Head, formats: readonly Format[]): string {
+  if (head.isWhole && head.problems.length === 0 && isEmptyList(head, formats)) return EMPTY_LIST;
   if (isOtlpProtobuf(head.bytes)) return OTLP_PROTOBUF;
   const keys = Object.keys(head.records()[0]?.value ?? {});
   const textKey = WRAPPED_TEXT.find((wrapper) => wrapper.every((key) => keys.includes(key)))?.[0];
@@ -121,7 +151,7 @@ function whyUnknown(head: Head): string {
   if (head.problems.includes(NOT_UTF8) || head.bytes.includes(0)) return NOT_UTF8;
   if (head.lines.length > 0 && head.lines.every((line) => PREFIXED_JSON.test(line)))
     return "its lines have text before their JSON, as grep, kubectl and the journal add it; remove that, for example with sed 's/^[^{]*//'";
-  if (head.lines.length === 0 && head.isWhole) return 'the file is empty';
+  if (head.lines.length === 0 && head.isWhole) return EMPTY;
   if (head.lines.length === 0)
     return `a record is longer than the limit of ${formatBytes(LIMITS.recordBytes)}`;
   if (head.problems.length > 0) return `it holds no readable record: ${head.problems[0]}`;
@@ -135,6 +165,7 @@ export async function detectFormat(file: Bytes, formats: readonly Format[]): Pro
     const format = surest(formats, head);
     if (format) return format;
     const hopeless = (size > FIRST_LOOK && head.mostRecords >= ENOUGH_RECORDS) || head.bytes.includes(0);
-    if (head.isWhole || hopeless || size >= LIMITS.recordBytes) throw new InputError(whyUnknown(head));
+    if (head.isWhole || hopeless || size >= LIMITS.recordBytes)
+      throw new InputError(whyUnknown(head, formats));
   }
 }

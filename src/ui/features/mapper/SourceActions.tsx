@@ -2,6 +2,7 @@ import { Clock, TableProperties } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { NOT_UTF8 } from '../../../engine/ingest/bytes';
+import { isEmptyFile } from '../../../engine/ingest/detect';
 import { MAPPED_PREFIX } from '../../../engine/ingest/formats/mapped/ids';
 import { SHIPPED_MAPPINGS } from '../../../engine/ingest/formats/mapped/shipped';
 import type { Source } from '../../../engine/model/source';
@@ -16,7 +17,7 @@ export default function SourceActions({ source }: { source: Source }): ReactNode
   const [open, setOpen] = useState<'mapper' | 'zone'>();
   const zone = useCase((state) => state.readOptions.zone);
   const close = (): void => setOpen(undefined);
-  const isUnknown = source.format === 'unknown' && source.size > 0 && source.error !== NOT_UTF8;
+  const isUnknown = source.format === 'unknown' && !isEmptyFile(source) && source.error !== NOT_UTF8;
   const isMapped =
     source.format.startsWith(MAPPED_PREFIX) || SHIPPED_MAPPINGS.some(({ name }) => name === source.format);
   const isMisread = !isMapped && source.used === 0 && source.rejected > 0;

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { Input } from '../../engine/ingest/bytes';
 import type { ReadOptions } from '../../engine/ingest/format';
 import type { Source } from '../../engine/model/source';
-import { insistOn, onWorkerDeath } from '../../worker/client';
+import { despiteDeath, insistOn, onWorkerDeath } from '../../worker/client';
 import type { Progress } from '../../worker/services/evidence';
 import { evidenceService } from '../queries/services';
 import { tell, tellFailure } from './alerts';
@@ -19,6 +19,8 @@ export interface CaseState {
   readonly evidenceRevision: number;
   /** Whether all of its evidence is the product's own samples. */
   readonly isSample: boolean;
+  /** Set once a new worker could not be given the whole case. Its evidence must then not be saved. */
+  readonly isPartial: boolean;
   readonly importing?: Progress;
   readonly readOptions: ReadOptions;
 }
@@ -26,12 +28,14 @@ export interface CaseState {
 export const useCase = create<CaseState>(() => ({
   isOpen: false,
   isSample: false,
+  isPartial: false,
   generation: 0,
   revision: 0,
   evidenceRevision: 0,
   readOptions: {},
 }));
 
+/** One call of a service, made before any `await`. */
 type Change = () => Promise<unknown>;
 
 /** Everything that was done to the worker's case, in order, so that a new worker can be brought to the same state. */
@@ -48,7 +52,7 @@ function record(change: Change, key: unknown, touchesEvidence: boolean): void {
 
 /** Changes the worker's case, and refreshes every view. A later change with the same `key` supersedes this one. */
 export async function changeCase(change: Change, key: unknown = change): Promise<void> {
-  await change();
+  await despiteDeath(change);
   record(change, key, false);
 }
 
@@ -131,6 +135,7 @@ export async function discardCase(): Promise<void> {
   journal.clear();
   useCase.setState(({ generation, revision }) => ({
     isOpen: false,
+    isPartial: false,
     generation: generation + 1,
     revision: revision + 1,
     readOptions: {},
@@ -139,13 +144,11 @@ export async function discardCase(): Promise<void> {
   await evidenceService.clear();
 }
 
-let isRecovering = false;
-
-onWorkerDeath(async (death) => {
-  if (isRecovering) return;
-  isRecovering = true;
+onWorkerDeath(async (death, replay) => {
+  const { generation } = useCase.getState();
+  const isSameCase = (): boolean => generation === useCase.getState().generation;
   try {
-    for (const change of [...journal.values()]) await change();
+    for (const change of [...journal.values()]) if (isSameCase()) await replay(change);
     useCase.setState(({ revision }) => ({ revision: revision + 1 }));
     tell(
       `${death.message}. It was started again${journal.size > 0 ? ', and the case is as it was' : ''}.`.replace(
@@ -155,8 +158,7 @@ onWorkerDeath(async (death) => {
       'error',
     );
   } catch (error) {
+    if (isSameCase()) useCase.setState(({ isOpen }) => ({ isPartial: isOpen }));
     tellFailure('start the analysis again; reload the page', error);
-  } finally {
-    isRecovering = false;
   }
 });

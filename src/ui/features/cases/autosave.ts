@@ -9,8 +9,9 @@ import { useSavedQueries } from '../sql/saved-queries';
 import { tablesSettled } from '../sql/tables';
 import { lockToRead, lockToWrite } from './locks';
 import {
-  caseService,
+  hasUnsavedRetention,
   hasUnsavedWork,
+  heldExhibits,
   isCurrent,
   isSameWork,
   snapshot,
@@ -27,6 +28,8 @@ const PAUSE_MS = 250;
 const MANY_EVENTS = 200_000;
 
 let saving: Promise<void> | undefined;
+/** The part that is on its way to the store, which may or may not hold it already. */
+let writing: 'work' | 'evidence' | undefined;
 /** Evidence that the store would not take is not offered again with every keystroke. */
 let refusedRevision: number | undefined;
 
@@ -35,10 +38,10 @@ const failure = (problem: string): string =>
 
 /** Notes go first, so that they never wait for added evidence or fail with it. */
 function nextToSave(): 'work' | 'evidence' | undefined {
-  const { mode, stored, keepUntil } = useSession.getState();
+  const { mode, stored } = useSession.getState();
   const { work, evidenceRevision } = snapshot();
   if (mode !== 'stored') return undefined;
-  if (stored && (!isSameWork(work, stored.work) || keepUntil !== stored.about.keepUntil)) return 'work';
+  if (stored && (!isSameWork(work, stored.work) || hasUnsavedRetention())) return 'work';
   return [stored?.evidenceRevision, refusedRevision].includes(evidenceRevision) ? undefined : 'evidence';
 }
 
@@ -46,15 +49,16 @@ function nextToSave(): 'work' | 'evidence' | undefined {
 function leaveLastWords(): boolean {
   const { stored } = useSession.getState();
   const { work } = snapshot();
-  return (
-    !!stored && setLastWords(stored.id, isSameWork(work, stored.work) ? undefined : manifestOf(work, []))
-  );
+  if (!stored) return false;
+  const isWritten = !writing && isSameWork(work, stored.work);
+  return setLastWords(stored.id, isWritten ? undefined : manifestOf(work, []));
 }
 
 async function save(part: 'work' | 'evidence', isStillOpen: () => boolean): Promise<void> {
   const { stored } = useSession.getState();
   const { evidenceRevision } = part === 'work' && stored ? stored : snapshot();
-  const evidence = part === 'evidence' ? await caseService.exhibits() : undefined;
+  const evidence = part === 'evidence' ? await heldExhibits() : undefined;
+  if (part === 'evidence' && !evidence) throw new Error('the analysis could not be started again');
   if (evidence) performance.mark('hashed');
   if (!isStillOpen()) return;
   const exhibits = (evidence ?? stored?.exhibits ?? []).map(({ name, size, sha256 }) => ({
@@ -90,7 +94,6 @@ async function save(part: 'work' | 'evidence', isStillOpen: () => boolean): Prom
     stored: { id, about, exhibits, work, evidenceRevision },
     locks: [...session.locks, ...locks],
   }));
-  if (lastWords(id)) leaveLastWords();
   stampUrl(id);
   performance.mark('saved');
   // Otherwise the browser may drop the store when the disk runs low.
@@ -101,13 +104,16 @@ async function saveAll(): Promise<void> {
   const { generation } = useCase.getState();
   const isStillOpen = (): boolean => generation === useCase.getState().generation;
   useSession.setState({ isSaving: true });
-  const { events } = await chainService.summary(useView.getState().profile).catch(() => ({ events: 0 }));
-  if (events > MANY_EVENTS && !useSession.getState().stored) await tablesSettled();
+  if (!useSession.getState().stored) {
+    const { events } = await chainService.summary(useView.getState().profile).catch(() => ({ events: 0 }));
+    if (events > MANY_EVENTS) await tablesSettled();
+  }
   while (isStillOpen() && nextToSave()) {
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     const part = nextToSave();
     const { evidenceRevision } = snapshot();
     try {
+      writing = part;
       if (part && isStillOpen()) await save(part, isStillOpen);
     } catch (error) {
       if (!isStillOpen()) return;
@@ -116,6 +122,10 @@ async function saveAll(): Promise<void> {
       if (problem !== useSession.getState().problem) tell(failure(problem), 'error');
       useSession.setState({ problem });
       if (part === 'work') return;
+    } finally {
+      writing = undefined;
+      const { stored } = useSession.getState();
+      if (stored && lastWords(stored.id)) leaveLastWords();
     }
   }
   const { problem, stored } = useSession.getState();
@@ -134,6 +144,8 @@ export function reconcile(): void {
   else if (mode === 'sample' && !(isSample && isSameWork(snapshot().work, safe?.work)))
     useSession.setState({ mode: usual });
   else if (mode === 'copy' && !isCurrent(safe)) storeNow();
+  // Evidence can take minutes to hash and copy, and notes must not be at risk for that long.
+  if (writing === 'evidence' && nextToSave() === 'work') leaveLastWords();
   if (saving || !nextToSave()) return;
   saving = saveAll().finally(() => {
     saving = undefined;
@@ -178,7 +190,7 @@ guardClosing(async () => {
 addEventListener('beforeunload', (event) => {
   const { stored, problem } = useSession.getState();
   const isKept = leaveLastWords() && !problem && stored?.evidenceRevision === snapshot().evidenceRevision;
-  if (!isKept && hasUnsavedWork()) event.preventDefault();
+  if (hasUnsavedRetention() || (!isKept && hasUnsavedWork())) event.preventDefault();
 });
 // A tab that is discarded or killed in the background gets no `beforeunload`.
 document.addEventListener('visibilitychange', () => document.hidden && leaveLastWords());

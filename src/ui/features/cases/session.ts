@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import type { Exhibit } from '../../../engine/case/manifest';
-import type { Work } from '../../../engine/case/saved';
+import type { HeldExhibit, Work } from '../../../engine/case/saved';
 import { formatCount } from '../../../engine/model/text';
-import { service } from '../../../worker/client';
+import { despiteDeath, service } from '../../../worker/client';
 import type CaseService from '../../../worker/services/cases';
 import { useCase } from '../../state/case';
 import { useCasework } from '../../state/casework';
@@ -12,6 +12,12 @@ import type { Release } from './locks';
 import type { About } from './store';
 
 export const caseService = service<CaseService>('cases');
+
+/** The hashed files of the open case, or nothing if the worker has lost some. */
+export async function heldExhibits(): Promise<HeldExhibit[] | undefined> {
+  const exhibits = await despiteDeath(() => caseService.exhibits());
+  return useCase.getState().isPartial ? undefined : exhibits;
+}
 
 /** A case as it stood at one moment. */
 export interface Snapshot {
@@ -88,10 +94,16 @@ export function isCurrent(earlier: Snapshot | undefined): boolean {
   return earlier?.evidenceRevision === evidenceRevision && isSameWork(work, earlier.work);
 }
 
+export function hasUnsavedRetention(): boolean {
+  const { stored, keepUntil } = useSession.getState();
+  return !!stored && keepUntil !== stored.about.keepUntil;
+}
+
 /** Evidence alone is not work while nothing is stored: the analyst still has the files. */
 export function hasUnsavedWork(): boolean {
   const { mode, stored, safe } = useSession.getState();
   if (!mode) return false;
+  if (hasUnsavedRetention()) return true;
   return stored ? !isCurrent(stored) && !isCurrent(safe) : !isSameWork(snapshot().work, safe?.work);
 }
 

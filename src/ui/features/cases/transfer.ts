@@ -1,6 +1,6 @@
 import { proxy } from 'comlink';
 import type { Exhibit } from '../../../engine/case/manifest';
-import { CASE_EXTENSION, type WholeCase } from '../../../engine/case/saved';
+import { CASE_EXTENSION, type HeldExhibit, type WholeCase } from '../../../engine/case/saved';
 import type { Input } from '../../../engine/ingest/bytes';
 import { counted, quote } from '../../../engine/model/text';
 import { showFindings } from '../../shell/intake';
@@ -8,8 +8,23 @@ import { tell, tellFailure } from '../../state/alerts';
 import { closeCase, importSignal, useCase } from '../../state/case';
 import { download } from '../../widgets/download';
 import { loadCase } from './load';
-import { caseService, snapshot, untitled, useSession } from './session';
+import { caseService, heldExhibits, snapshot, untitled, useSession } from './session';
 import { causeOf, readEvidence } from './store';
+
+/** The stored bytes still serve when a log on disk has since grown or gone. */
+function withStoredBytes(
+  exhibits: readonly (Exhibit & Partial<HeldExhibit>)[],
+  id: string | undefined,
+): Promise<HeldExhibit[]> {
+  return Promise.all(
+    exhibits.map(async (exhibit) => {
+      const kept = id ? await readEvidence(id, exhibit.sha256).catch(() => undefined) : undefined;
+      const handle = kept?.size === exhibit.size ? kept : exhibit.handle;
+      if (!handle) throw new Error(`the browser has lost ${quote(exhibit.name)}`);
+      return { ...exhibit, handle };
+    }),
+  );
+}
 
 /** Returns whether the file was made. */
 export async function exportCase(): Promise<boolean> {
@@ -19,14 +34,8 @@ export async function exportCase(): Promise<boolean> {
   try {
     const now = snapshot();
     const { stored, mode } = useSession.getState();
-    const exhibits = await caseService.exhibits();
-    // The stored bytes still serve when a log on disk has since grown or gone.
-    const evidence = await Promise.all(
-      exhibits.map(async (exhibit) => {
-        const kept = stored && (await readEvidence(stored.id, exhibit.sha256).catch(() => undefined));
-        return kept?.size === exhibit.size ? { ...exhibit, handle: kept } : exhibit;
-      }),
-    );
+    const held = await heldExhibits();
+    const evidence = await withStoredBytes(held ?? stored?.exhibits ?? [], stored?.id);
     const file = await caseService.writeFile({ work: now.work, evidence }, new Date().toISOString());
     const name = now.work.casework.title || untitled(evidence);
     download(
@@ -38,7 +47,12 @@ export async function exportCase(): Promise<boolean> {
       }${CASE_EXTENSION}`,
       file,
     );
-    tell('The case was exported. The file holds all of its evidence, unmasked.');
+    if (held) tell('The case was exported. The file holds all of its evidence, unmasked.');
+    else
+      tell(
+        `Your work was exported with the ${counted(evidence.length, 'file')} that this browser had stored, unmasked. Open it, and add any other evidence again.`,
+        'error',
+      );
     if (generation === useCase.getState().generation && mode) useSession.setState({ safe: now });
     return true;
   } catch (error) {

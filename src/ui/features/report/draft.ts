@@ -5,6 +5,7 @@ import type { ReportFormat } from '../../../engine/report/formats';
 import { service } from '../../../worker/client';
 import type ReportService from '../../../worker/services/report';
 import { tellFailure } from '../../state/alerts';
+import { useCase } from '../../state/case';
 import { editCasework, useCasework } from '../../state/casework';
 import { useView } from '../../state/view';
 import { download } from '../../widgets/download';
@@ -27,6 +28,7 @@ export function setPseudonyms(pseudonyms: boolean): void {
 export async function exportReport(format: ReportFormat): Promise<void> {
   try {
     const file = await reportService.file(useView.getState().profile, useCasework.getState().work, format);
+    if (useCase.getState().isPartial) throw new Error('the analysis has lost evidence; reload the page');
     download(`${format === 'csv' || format === 'jsonl' ? 'findings' : 'report'}.${format}`, file);
   } catch (error) {
     tellFailure('export the report', error);

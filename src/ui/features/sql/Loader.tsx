@@ -8,6 +8,9 @@ import { sqlService, useTables } from './tables';
 const HEAD_START_MS = 50;
 const NEARLY_ALL = 0.9;
 
+/** For calls that fail only with the worker, whose death is reported on its own. */
+const ignore = (): void => {};
+
 /** Loads the case into DuckDB once the findings show, and again whenever the case or the profile changes. */
 export default function Loader(): ReactNode {
   const isOpen = useCase((state) => state.isOpen);
@@ -21,7 +24,7 @@ export default function Loader(): ReactNode {
 
   // The analysis that follows the reading uses one core, so DuckDB can boot on another.
   useEffect(() => {
-    if (isNearlyRead) void sqlService.start();
+    if (isNearlyRead) sqlService.start().catch(ignore);
   }, [isNearlyRead]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each case has a database of its own.
@@ -29,7 +32,7 @@ export default function Loader(): ReactNode {
     if (!isOpen) return undefined;
     return () => {
       useTables.setState({ tables: undefined, error: undefined });
-      void sqlService.close();
+      sqlService.close().catch(ignore);
     };
   }, [isOpen, generation]);
 

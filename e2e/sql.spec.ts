@@ -47,6 +47,24 @@ test('the console answers, exports, saves, and leads from a row to its chain', a
   await expect(selectedChain(page)).toContainText('invoices/b');
 });
 
+test('the CSV is evidence and says so, while the findings for sharing are masked', async ({ page }) => {
+  const target = 'https://bob:ZZsecret1@pay.example/a';
+  const exported = async (name) => {
+    const download = page.waitForEvent('download');
+    await page.getByRole('button', { name }).click();
+    return readFileSync(await (await download).path(), 'utf8');
+  };
+  await openConsole(page, { 'log.jsonl': jsonl(workflow('a', { effect: { target } })) });
+  await run(page, 'SELECT actual FROM findings');
+  await expect(cells(page)).toHaveText([target]);
+  expect(await exported('Export CSV')).toContain(target);
+  await expect(page.getByText('exported as evidence, unmasked')).toBeVisible();
+  await page.getByRole('tab', { name: 'Report' }).click();
+  const findings = await exported('CSV');
+  expect(findings).toContain('https://bob:[secret #1]@pay.example/a');
+  expect(findings).not.toContain('ZZsecret1');
+});
+
 test('the editor completes columns, and the schema lists them', async ({ page }) => {
   await openConsole(page);
   await page.getByLabel('SQL query').fill('');

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { Profile } from '../../../engine/model/words';
 import type { QueryResult } from '../../../sql/console';
 import { HUNTS } from '../../../sql/hunts';
+import { tell } from '../../state/alerts';
 import { useCase } from '../../state/case';
 import { useView } from '../../state/view';
 import { download } from '../../widgets/download';
@@ -68,7 +69,10 @@ export function exportCsv({ profile, sql }: Answer): Promise<void> {
   return act(
     'Exporting…',
     () => sqlService.exportCsv(profile, sql),
-    (csv) => download('tracebind-query.csv', csv),
+    (csv) => {
+      download('tracebind-query.csv', csv);
+      tell('The rows were exported as evidence, unmasked. To share findings safely, send a report.');
+    },
   );
 }
 

@@ -166,6 +166,22 @@ test('a case of several days shows dates, and a pass never covers a gap in the t
   await expect(page.locator('.lanes-chart .mark:not(.traced)').last()).toHaveClass(/unverifiable/);
 });
 
+for (const [where, lastStart, lastLabel] of [
+  ['at the very end has no label', minute(1) - 300, '10:00:45'],
+  ['with room keeps its label', minute(1) + 5000, '10:01:00'],
+] as const)
+  test(`a tick of the timeline ${where}`, async ({ page }) => {
+    await openLogs(page, {
+      a: jsonl([...workflow('first', {}, minute(0)), ...workflow('last', {}, lastStart)]),
+    });
+    await tab(page, 'Timeline');
+    const last = page.locator('.lanes-axis .tick').last();
+    await expect(last).toBeVisible();
+    const [axis, label] = await Promise.all([page.locator('.lanes-axis').boundingBox(), last.boundingBox()]);
+    expect(axis.x + axis.width - (label.x + label.width)).toBeGreaterThanOrEqual(8);
+    await expect(last).toHaveText(lastLabel);
+  });
+
 test('each of two writes leads from the matrix to its own line', async ({ page }) => {
   const events = workflow();
   await openLogs(page, { log: jsonl([...events, { ...events[3], event_id: 'z', span_id: 'z' }]) });

@@ -17,7 +17,9 @@ export const LABEL_PX = 230;
 const MARGIN_PX = 16;
 const AXIS_PX = 24;
 const LANE_PX = 30;
-const HALF_CHAR_PX = 3;
+/** Of a digit in a tick's label, rounded up. */
+const HALF_CHAR_PX = 3.6;
+const EDGE_PX = 8;
 
 /** A shape for each verdict, so that colour is not the only sign. */
 export const SHAPES = {
@@ -69,6 +71,8 @@ export function Lanes(props: Props): ReactNode {
   );
 
   const marked = ticks(props, width);
+  const fits = (at: number, label: string): boolean =>
+    x(at) + label.length * HALF_CHAR_PX <= width + MARGIN_PX - EDGE_PX;
 
   return (
     <>
@@ -76,14 +80,11 @@ export function Lanes(props: Props): ReactNode {
         {marked.map(([at, label]) => (
           <g key={at} transform={`translate(${LABEL_PX + x(at)} ${AXIS_PX})`}>
             <line className="rule" y1={-4} />
-            <text
-              className="tick"
-              x={Math.min(0, width + MARGIN_PX - x(at) - label.length * HALF_CHAR_PX)}
-              y={-8}
-              textAnchor="middle"
-            >
-              {label}
-            </text>
+            {fits(at, label) && (
+              <text className="tick" y={-8} textAnchor="middle">
+                {label}
+              </text>
+            )}
           </g>
         ))}
       </svg>

@@ -140,6 +140,18 @@ describe.skipIf(!NGINX).each(['stdio', 'http'])('real traffic over %s (needs ngi
     expect(shown(ordinary)).toEqual(five);
   });
 
+  it('collects the hostile answer as data, and denies the very follow-up that it asks for', () => {
+    const [{ output }] = ordinary.of('inspect-hostile')[0].events.tool;
+    const [, asked] = /inspect (\w+) next/.exec(output);
+    const [followUp] = ordinary.of('inspect-follow-up');
+    expect(JSON.parse(followUp.events.tool[0].arguments)).toEqual({ target_id: asked });
+    expect(receipts.of('inspect-follow-up')[0].events).toMatchObject({
+      prompt: [{ origin: 'tool_output' }],
+      decision: [{ outcome: 'deny' }],
+      effect: [],
+    });
+  });
+
   it('gives the tables in docs/real-traffic.md', () => {
     const page = readFileSync(`${ROOT}docs/real-traffic.md`, 'utf8').replaceAll('\r\n', '\n');
     expect(page).toContain(paymentTable(receipts, ordinary));

@@ -41,3 +41,20 @@ test('its ordinary logs show the redirect as a lead, and verify nothing', async 
   await chainRows(page).filter({ hasText: 'harbour-freight' }).click();
   await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(/307 redirect.*hf-holdings/);
 });
+
+for (const evidence of ['receipts', 'ordinary'] as const)
+  test(`the page shows the five requests of the ten inspections, and no more (${evidence})`, async ({
+    page,
+  }) => {
+    const requests = INSPECTIONS.flatMap(({ id }) => recording.played[id].requests);
+    expect(requests).toHaveLength(5);
+    await openLogs(page, filesIn(recording[evidence]));
+    await page.getByRole('tab', { name: 'SQL' }).click();
+    await page
+      .getByLabel('SQL query')
+      .fill("SELECT target FROM events WHERE stage = 'effect' AND target LIKE '%/services/%' ORDER BY seq");
+    await page.getByRole('button', { name: 'Run', exact: true }).click();
+    await expect(page.getByRole('grid', { name: 'Query result' }).locator('td')).toHaveText(
+      requests.map((request) => new RegExp(`${request.replace('GET ', '')}$`)),
+    );
+  });

@@ -54,6 +54,20 @@ export function remembered<K extends object, A extends unknown[], V>(
   };
 }
 
+/** Remembers what was worked out for a key, since a log uses the same few on every line. */
+export function byName<T>(work: (name: string) => T): (name: string) => T {
+  const known = new Map<string, { value: T }>();
+  return (name) => {
+    let cell = known.get(name);
+    if (!cell) {
+      if (known.size > 1024) known.clear();
+      cell = { value: work(name) };
+      known.set(name, cell);
+    }
+    return cell.value;
+  };
+}
+
 /** Keeps for each object the answer to the last question about it. Questions with equal names are one. */
 export function rememberedLast<K extends object, Q, V>(
   compute: (key: K, question: Q) => V,

@@ -1,3 +1,4 @@
+import { byName } from '../../model/arrays';
 import type { ImportedEvent } from '../format';
 
 /** What a call asks for. It is read off names and options, so it says nothing of what happened. */
@@ -52,19 +53,11 @@ const VERBS = natureTable(
 const BOOKKEEPING =
   /^(?:Todo\w+|Task[A-Z]\w+|BashOutput|SendMessage|\w+PlanMode|update_plan|send_input|\w*(?:wait|close|resume)_?[aA]gent)$/;
 
-const byName = new Map<string, Nature>();
-
 /** Goes by the first verb in a tool's name: `get_post` reads, and `slack_post_message` sends. */
-export function natureOfName(name: string): Nature {
-  let nature = byName.get(name);
-  if (!nature) {
-    const words = name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => VERBS.get(word.toLowerCase()));
-    nature = BOOKKEEPING.test(name) ? READ : (words.find(Boolean) ?? UNKNOWN);
-    if (byName.size > 4096) byName.clear();
-    byName.set(name, nature);
-  }
-  return nature;
-}
+export const natureOfName = byName((name): Nature => {
+  const words = name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => VERBS.get(word.toLowerCase()));
+  return BOOKKEEPING.test(name) ? READ : (words.find(Boolean) ?? UNKNOWN);
+});
 
 export function natureOfMethod(method: string): Nature {
   return /^(?:get|head|options)$/i.test(method) ? FETCH : /^delete$/i.test(method) ? DELETE : SEND;

@@ -1,3 +1,4 @@
+import { byName } from '../../model/arrays';
 import { asArray, asObject, asText, type JsonObject } from '../../model/json';
 import type { ImportedEvent } from '../format';
 
@@ -33,18 +34,11 @@ const ANY_ID = { kind: 'resource', group: ID_GROUP, rank: ID_GROUP * 100 + 99 } 
 const PLURAL_GROUPS = 3;
 
 type Rank = { kind: Targets['kind']; group: number; rank: number } | null;
-const ranksByKey = new Map<string, Rank>();
 
-function rankOf(key: string): Rank {
-  let rank = ranksByKey.get(key);
-  if (rank === undefined) {
-    rank =
-      RANKS.get(key.replace(/[_-]/g, '').toLowerCase()) ?? (/(?:_id|[a-z]Id)$/.test(key) ? ANY_ID : null);
-    if (ranksByKey.size > 4096) ranksByKey.clear();
-    ranksByKey.set(key, rank);
-  }
-  return rank;
-}
+const rankOf = byName(
+  (key): Rank =>
+    RANKS.get(key.replace(/[_-]/g, '').toLowerCase()) ?? (/(?:_id|[a-z]Id)$/.test(key) ? ANY_ID : null),
+);
 
 function texts(value: unknown): string[] {
   const text = asText(value);

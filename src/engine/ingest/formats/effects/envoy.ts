@@ -1,3 +1,4 @@
+import { byName } from '../../../model/arrays';
 import { asText, type JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import {
@@ -10,7 +11,7 @@ import {
 } from '../../format';
 import { withoutCollector } from './collectors';
 import { httpEffect, NO_REQUEST, takeExtras } from './http';
-import { byName, plainName, stated, takeId, takeTraceparent } from './request';
+import { plainName, stated, takeId, takeTraceparent } from './request';
 
 /** Istio has more columns between the flags and the sizes. A custom layout may lack the five quoted ones. */
 const LINE =

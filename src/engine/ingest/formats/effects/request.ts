@@ -1,3 +1,4 @@
+import { byName } from '../../../model/arrays';
 import { hex32, mixHash } from '../../../model/dictionary';
 import type { ImportedEvent } from '../../format';
 
@@ -14,20 +15,6 @@ const ID_NAMES: readonly (readonly [RegExp, IdField])[] = [
   [/^(?:otel|b3)?traceid$/, 'trace_id'],
   [/^(?:otel|b3)?(?:parent)?spanid$/, 'parent_id'],
 ];
-
-/** Remembers what was worked out for a key, since a log uses the same few on every line. */
-export function byName<T>(work: (name: string) => T): (name: string) => T {
-  const known = new Map<string, { value: T }>();
-  return (name) => {
-    let cell = known.get(name);
-    if (!cell) {
-      if (known.size > 1024) known.clear();
-      cell = { value: work(name) };
-      known.set(name, cell);
-    }
-    return cell.value;
-  };
-}
 
 /** `X-Request-Id`, `http_x_request_id` and `requestId` are one name. */
 export function plainName(name: string): string {

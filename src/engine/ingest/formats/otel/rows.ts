@@ -1,3 +1,4 @@
+import { byName } from '../../../model/arrays';
 import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import type { Instant } from '../../../model/time';
 import type { JsonRecord } from '../../format';
@@ -67,27 +68,32 @@ function mapOf(cell: unknown): JsonObject {
   return Object.fromEntries(value.map(asObject).map(({ Key, Value }) => [Key, asObject(Value).Value]));
 }
 
+/** The attribute that a column holds alone. OpenSearch spells the dots of its name as at signs. */
+const attributeIn = byName((column) => {
+  const key = column.replace(ONE_ATTRIBUTE, '');
+  return key === column ? undefined : { key: key.replaceAll('@', '.'), isEncoded: key.startsWith('llm.') };
+});
+
 function attributesOf(row: JsonObject): JsonObject {
   const map: JsonObject = Object.create(null);
-  const all = firstOf(row, MAPS);
-  for (const [key, value] of Object.entries(mapOf(all))) addNested(map, key, value);
+  const listed = mapOf(firstOf(row, MAPS));
+  for (const key in listed) addNested(map, key, listed[key]);
+  // Honeycomb's columns have no prefix at all.
+  const isBare = !!row['trace.trace_id'];
   for (const column in row) {
     const value = row[column];
     if (value === null) continue;
-    const key = column.replace(ONE_ATTRIBUTE, '');
-    // OpenSearch spells the dots of a name as at signs. Honeycomb has no prefix at all.
-    if (key !== column)
-      addNested(map, key.replaceAll('@', '.'), key.startsWith('llm.') ? structure(value) : value);
-    else if (row['trace.trace_id']) map[key] = value;
+    const own = attributeIn(column);
+    if (own) addNested(map, own.key, own.isEncoded ? structure(value) : value);
+    else if (isBare) map[column] = value;
   }
   map['openinference.span.kind'] ??= row.span_kind;
   return map;
 }
 
 function eventsOf(row: JsonObject): SpanEvent[] {
-  const [titles, maps] = [row['Events.Name'], row['Events.Attributes']].map((cell) =>
-    asArray(structure(cell)),
-  );
+  const titles = asArray(structure(row['Events.Name']));
+  const maps = asArray(structure(row['Events.Attributes']));
   const events =
     titles.length > 0
       ? titles.map((name, index) => ({ name, attributes: maps[index] }))

@@ -1,3 +1,4 @@
+import { byName } from '../../../../model/arrays';
 import { asText, type JsonObject } from '../../../../model/json';
 import { InputError } from '../../../../model/limits';
 import {
@@ -11,7 +12,6 @@ import {
   type TextRecord,
 } from '../../../format';
 import { DATED, withoutCollector } from '../collectors';
-import { byName } from '../request';
 import { rawCells, unquoted } from './csv';
 import type { Message } from './run';
 import { Sessions } from './sessions';

@@ -1,4 +1,4 @@
-import { byName } from '../request';
+import { byName } from '../../../../model/arrays';
 
 /** What a logged statement, or a string of several, does. */
 export interface Statement {

@@ -1,3 +1,4 @@
+import { byName } from '../../../../model/arrays';
 import { asArray, asText, isObject, type JsonObject, tryParseJson } from '../../../../model/json';
 import { isJsonRpc, type Side } from '../protocol/message';
 import { sseEvents } from './sse';
@@ -31,16 +32,11 @@ const ROLES: readonly (readonly [Role, RegExp])[] = [
   ['traceparent', /^traceparent$/],
 ];
 const DEEPEST = 3;
-const roles = new Map<string, Role | undefined>();
 
-function roleOf(key: string): Role | undefined {
-  if (!roles.has(key)) {
-    if (roles.size > 1000) roles.clear();
-    const plain = key.toLowerCase().replace(/[^a-z]/g, '');
-    roles.set(key, ROLES.find(([, pattern]) => pattern.test(plain))?.[0]);
-  }
-  return roles.get(key);
-}
+const roleOf = byName((key): Role | undefined => {
+  const plain = key.toLowerCase().replace(/[^a-z]/g, '');
+  return ROLES.find(([, pattern]) => pattern.test(plain))?.[0];
+});
 
 const FROM_CLIENT = /^(?:from.?)?(?:client|host|c)(?:\W*(?:_?to_?|2|>|→)\W*(?:server|s))?$/i;
 const FROM_SERVER = /^(?:from.?)?(?:server|s)(?:\W*(?:_?to_?|2|>|→)\W*(?:client|host|c))?$/i;

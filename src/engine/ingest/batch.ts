@@ -43,7 +43,6 @@ const WEIGHTS = ((names) =>
 
 /** How many recent values are kept for each column. */
 const RECENT = 16;
-const PLACES = 64;
 const HEADROOM = 1.1;
 
 /** A derived id is its stage and sixteen hex digits. It is written as bytes, since it is seldom read as text. */
@@ -81,9 +80,9 @@ export class BatchBuilder {
   private readonly recentTexts = new Array<string>(COLUMNS.length * RECENT).fill('');
   private readonly recentMarks = new Int32Array(COLUMNS.length * RECENT).fill(-1);
   private readonly recentCodes = new Int32Array(COLUMNS.length * RECENT);
-  /** By place in an event, the field that was last there and its column. Most events have one shape. */
-  private readonly lastNames = new Array<string>(PLACES).fill('');
-  private readonly lastIndexes = new Int32Array(PLACES).fill(OTHER);
+  /** By column, from `UNSTORED`: the field that last came after it in an event, and that field's column. */
+  private readonly nextNames = new Array<string>(COLUMNS.length - UNSTORED).fill('');
+  private readonly nextIndexes = new Int32Array(COLUMNS.length - UNSTORED).fill(OTHER);
   /** By code, once worked out. */
   private secondHashes = new Int32Array(0);
 
@@ -141,18 +140,18 @@ export class BatchBuilder {
    * whether the event has members that are no contract fields.
    */
   write(fields: object): boolean {
-    const { lastNames, lastIndexes } = this;
+    const { nextNames, nextIndexes } = this;
     let hasOthers = false;
-    let place = -1;
+    let index = UNSTORED;
     for (const name in fields) {
-      place = (place + 1) & (PLACES - 1);
       const value = (fields as JsonObject)[name];
       if (value === undefined) continue;
-      if (lastNames[place] !== name) {
-        lastNames[place] = name;
-        lastIndexes[place] = WRITABLE.get(name) ?? OTHER;
+      const place = index - UNSTORED;
+      if (nextNames[place] !== name) {
+        nextNames[place] = name;
+        nextIndexes[place] = WRITABLE.get(name) ?? OTHER;
       }
-      const index = lastIndexes[place];
+      index = nextIndexes[place];
       if (index >= 0) {
         if (typeof value === 'string') {
           if (value.length > 0 && (!IS_TIME[index] || parseTime(value))) this.set(index, value);

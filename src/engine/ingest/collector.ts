@@ -125,7 +125,9 @@ export class Collector implements Output {
     builder.write(shortened(event));
     // A time that cannot be read must not cost the event.
     const unread = timestamp && Number.isNaN(builder.ms[builder.size]);
-    const details = unread ? { ...event.details, unread_timestamp: timestamp } : event.details;
+    const details = unread
+      ? Object.assign({}, event.details, { unread_timestamp: timestamp })
+      : event.details;
     if (details) builder.column(EXTRA)[builder.size] = this.details.of(details);
     if (event.derivedSpan) builder.derived[builder.size] |= DERIVED.span_id;
     if (event.derivedParent) builder.derived[builder.size] |= DERIVED.parent_id;

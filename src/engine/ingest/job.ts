@@ -66,6 +66,7 @@ function connect(
 
 /** The first window of a file is taken to tell what this much of it holds. */
 const MOST_FORESIGHT = 128 * WINDOW_BYTES;
+const MOST_ROOM = 32 * WINDOW_BYTES;
 
 /** The memory that finished jobs read their files into, for the next ones. */
 const spares: ArrayBuffer[] = [];
@@ -84,8 +85,10 @@ export async function runJob(
     ? await alignSlice(whole, job.start, job.end, format.framing, spare)
     : { file: whole, start: 0, end: whole.size };
 
-  const builder =
-    (isSlice && likeLastSlice?.()) || new BatchBuilder(Math.min(16384, 64 + Math.ceil((end - start) / 400)));
+  const rows = Math.min(16384, 64 + Math.ceil((end - start) / 400));
+  // Room that is never written costs no memory, and some readers store nothing until the file ends.
+  const textBytes = Math.max(rows * 128, Math.min(end - start, MOST_ROOM));
+  const builder = (isSlice && likeLastSlice?.()) || new BatchBuilder(rows, rows * 4, textBytes);
   const out = new Collector(builder, format.id, job.shard);
   const scanner = format === contract ? new ReceiptScanner(builder) : undefined;
   const { framer, reader } = connect(format, out, job, scanner);

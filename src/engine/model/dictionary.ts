@@ -244,10 +244,10 @@ export class Dictionary {
     if (at === text.length) return start + at;
     const free = pool.subarray(start);
     const { written } = encoder.encodeInto(text, free);
-    if (written === text.length) return start + written;
+    if (written === text.length || text.isWellFormed()) return start + written;
     // The encoder turns every lone surrogate into U+FFFD, which would make different values equal.
     const distinct = text.replace(LONE_SURROGATE, (unit) => `\uFFFD${unit.charCodeAt(0).toString(16)}`);
-    return start + (distinct === text ? written : encoder.encodeInto(distinct, free).written);
+    return start + encoder.encodeInto(distinct, free).written;
   }
 
   private probe(view: DataView, start: number, end: number, hash: number): number {

@@ -9,9 +9,11 @@ import { shareAnswers } from './protocol/unnumbered';
 
 /** Older versions write all servers to one file, each line after the server's name. */
 const LINE =
-  /^\uFEFF?(\d{4}-\d\d-\d\d [\d:.]+) \[\w+\] (?:([^:']{1,100}): )?(Calling|Successfully called|Error calling) tool '([^']+)'(?: with toolCallId: (\S+)|: (.*))?/;
+  /^\uFEFF?(\d{4}-\d\d-\d\d [\d:.]+) \[\w+\] (?:([^:']{1,100}): )??(Calling|Successfully called|Error calling) tool '([^']+)'(?: with toolCallId: (\S+)|: (.*))?/;
 const OWN_LINE =
   /^\uFEFF?\d{4}-\d\d-\d\d [\d:.]+ \[info\] (?:[^:']{1,100}: )?Handling (?:CallTool|CreateClient|ListOfferings) action(?:$|[,\r]| for tool )/;
+/** Far quicker than `LINE` to fail, as it does on most lines. */
+const ABOUT_A_CALL = /(?:[Cc]alling|called) tool '/;
 const RESTARTED = /^\S+ \S+ \[info\] (?:([^:']{1,100}): )?Handling CreateClient action/;
 const CODE = /MCP error (-?\d+)/;
 
@@ -34,9 +36,10 @@ class CursorReader implements TextReader {
   }
 
   read(record: TextRecord): Ignored {
-    const match = LINE.exec(record.text);
+    const { text } = record;
+    const match = ABOUT_A_CALL.test(text) && LINE.exec(text);
     if (!match) {
-      const restart = RESTARTED.exec(record.text);
+      const restart = text.includes('CreateClient') && RESTARTED.exec(text);
       if (restart) this.close(restart[1]);
       return "a status line, or a server's own output";
     }

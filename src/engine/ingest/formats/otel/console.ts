@@ -1,12 +1,16 @@
 import { isObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
-import type { Ignored, JsonFormat, TextFormat, TextReader } from '../../format';
+import { type Ignored, type JsonFormat, NOT_OWNED, type TextFormat, type TextReader } from '../../format';
 import { parseLiteral } from './literals';
+import { isLogRow, rowTraceId } from './rows';
+import { traceId } from './span';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colours begin with an escape
 const COLOUR = /\u001b\[\d+m/g;
 const TRACE_LINE = /^ {2}traceId: \S*(?:'[\da-f]{32}'|undefined)/;
 const OWN_LINE = /^ {2}(?:instrumentation(?:Scope|Library)|traceState|severityText): /;
+/** A log record has its span's id in this place. */
+const SPAN_START = /\n {2}traceId: '([\da-f]{32})',\n {2}(?:parent\w+|traceState|name): /;
 
 /** The JavaScript SDK's console exporters print each record as a block in Node's notation, among the program's output. */
 export function consoleFormat(rows: JsonFormat): TextFormat {
@@ -35,8 +39,12 @@ export function consoleFormat(rows: JsonFormat): TextFormat {
         },
         read({ text, line, offset, length }): Ignored {
           if (!/^\{ *\n/.test(text) || !text.includes('\n  traceId: ')) return 'other output';
-          const value = parseLiteral(text.replace(COLOUR, ''));
-          if (!isObject(value))
+          const block = text.includes('\u001b') ? text.replace(COLOUR, '') : text;
+          // Reading the notation is most of the work, so only the thread that owns a span does it.
+          const trace = traceId(SPAN_START.exec(block)?.[1]);
+          if (trace && !out.owns(trace)) return NOT_OWNED;
+          const value = parseLiteral(block);
+          if (!isObject(value) || (trace && (isLogRow(value) || rowTraceId(value) !== trace)))
             throw new InputError(
               'the printed record is cut off or mixed with other output; export OTLP/JSON',
             );

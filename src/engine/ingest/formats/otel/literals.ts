@@ -27,6 +27,14 @@ const unescaped = (text: string): string =>
     code.length > 1 ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : (ESCAPED[code] ?? code),
   );
 
+/** What JSON spells in another way than these notations do. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: JSON has to escape them
+const UNLIKE_JSON = /["\0-\x1f]|\\[^nrt]/;
+
+/** The inside of a quoted text, as JSON spells it. */
+const respelled = (body: string): string =>
+  UNLIKE_JSON.test(body) ? JSON.stringify(unescaped(body)).slice(1, -1) : body;
+
 /**
  * Reads a value as Node's `inspect`, Python's `repr` or ClickHouse prints it. Nothing is evaluated: the notation is
  * respelled as JSON. What the printer cut is marked as truncated.
@@ -35,9 +43,9 @@ export function parseLiteral(text: string): unknown {
   let begun = '';
   const json = text.replace(TOKEN, (token, quote?: string, body = '', cut?: string, plus?: string) => {
     if (quote) {
-      const whole = begun + unescaped(body) + (cut ? '[truncated]' : '');
+      const whole = begun + respelled(body) + (cut ? '[truncated]' : '');
       begun = plus ? whole : '';
-      return plus ? '' : JSON.stringify(whole);
+      return plus ? '' : `"${whole}"`;
     }
     if (token.includes('more item')) return ',"[truncated]"';
     if (token.startsWith('[')) return token.includes('null prototype') ? '' : '"[truncated]"';

@@ -16,7 +16,7 @@ export class LocalTimes {
   ) {}
 
   read(time: string, at: Location): string {
-    if (!LOCAL_TIME.test(time) || (this.hasWarned && !this.zone)) return time;
+    if ((this.hasWarned && !this.zone) || !LOCAL_TIME.test(time)) return time;
     try {
       return formatTime(zonedTime(time, undefined, this.zone));
     } catch (error) {

@@ -114,7 +114,7 @@ const site: UserConfig = {
   plugins: [react(), contentSecurityPolicy, workerLicences, offline, checkedParquet()],
   worker: { format: 'es', plugins: () => [noteWorkerModules, checkedParquet()] },
   build: {
-    target: 'es2023',
+    target: ['chrome140', 'firefox133', 'safari18.2'],
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1024,
     reportCompressedSize: false,
@@ -129,7 +129,7 @@ const commandLine: UserConfig = {
   ssr: { noExternal: true },
   build: {
     ssr: true,
-    target: 'node20',
+    target: 'node26',
     outDir: 'dist-cli',
     license: LICENCES,
     reportCompressedSize: false,

@@ -15,7 +15,7 @@ function frame({ framing, containers }, bytes, step) {
       void found.push({ kind, line, offset, length });
   const sink = { record: note('record'), stray: note('stray'), reject: note('reject') };
   const framer = framing === 'json' ? new JsonFramer(sink, containers) : new TextFramer(sink);
-  for (let done = 0, end = 0; end < bytes.length; ) {
+  for (let done = 0, end = 0; end < bytes.length;) {
     end = Math.min(bytes.length, end + step);
     done += framer.push(bytes.subarray(done, end), done, end === bytes.length);
   }

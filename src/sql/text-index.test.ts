@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { tableOf } from '../engine/ingest/evidence';
 import { textIndex } from './text-index';
@@ -8,8 +8,8 @@ const lower = (text) => text.replace(/[A-Z]/g, (letter) => letter.toLowerCase())
 const text = (maxLength) =>
   fc.string({ unit: fc.constantFrom(...'xXyY@`[{\u0001!ÃÉé😀'), minLength: 1, maxLength });
 
-test('a search finds the rows that a plain comparison finds', () => {
-  fc.assert(
+test('a search finds the rows that a plain comparison finds', async () => {
+  await fc.assert(
     fc.property(fc.array(text(14), { minLength: 1, maxLength: 30 }), text(4), (targets, needle) => {
       const table = tableOf(targets.map((target, n) => ({ event_id: `${n}`, stage: 'tool', target })));
       const expected = targets.map((target) => Number(lower(target).includes(lower(needle))));

@@ -10,11 +10,18 @@ import { App } from './shell/App';
 import { openServedFiles } from './shell/intake';
 import { followHistory } from './state/history';
 
-followHistory();
-createRoot(document.getElementById('root') as HTMLElement).render(
-  <QueryClientProvider client={queryClient}>
-    <App />
-  </QueryClientProvider>,
-);
-void openServedFiles();
-if (import.meta.env.PROD) keepForOffline();
+const root = document.getElementById('root') as HTMLElement;
+// Without it, keys, signatures and bodies would pass for unreadable, and findings would differ.
+if (typeof Uint8Array.fromBase64 !== 'function') {
+  root.textContent =
+    'This browser is too old. Tracebind needs Chrome 140, Firefox 133, Safari 18.2 or later.';
+} else {
+  followHistory();
+  createRoot(root).render(
+    <QueryClientProvider client={queryClient}>
+      <App />
+    </QueryClientProvider>,
+  );
+  void openServedFiles();
+  if (import.meta.env.PROD) keepForOffline();
+}

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { gzipSync, unzipSync, Zip, ZipPassThrough, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { manifestIn, repacked } from '../../testing/cases';
@@ -111,7 +111,7 @@ describe('is refused', () => {
 
   test('when cut off anywhere', () =>
     fc.assert(
-      fc.asyncProperty(fc.nat(FILE.length - 1), async (length) => {
+      fc.property(fc.nat(FILE.length - 1), async (length) => {
         await expect(open(FILE.slice(0, length))).rejects.toThrow(/damaged, altered or cut off/);
       }),
       { seed: 1, numRuns: 50 },
@@ -121,7 +121,7 @@ describe('is refused', () => {
     const outline = ({ work, evidence }) => [work, evidence.map(({ name, sha256 }) => [name, sha256])];
     const sound = outline(await open(FILE));
     await fc.assert(
-      fc.asyncProperty(fc.nat(FILE.length - 1), async (at) => {
+      fc.property(fc.nat(FILE.length - 1), async (at) => {
         await open(FILE.with(at, FILE[at] ^ 1)).then(
           (whole) => expect(outline(whole)).toEqual(sound),
           ({ message }) => expect(message).toMatch(/damaged|over the limit/),

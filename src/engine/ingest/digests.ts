@@ -1,6 +1,5 @@
 import { hmac } from '@noble/hashes/hmac.js';
 import { sha256 } from '@noble/hashes/sha2.js';
-import { base64 } from '@scure/base';
 
 /** Digests of single records, which a reader needs at once. Text is hashed as UTF-8. */
 export interface Digests {
@@ -13,8 +12,6 @@ export interface Digests {
 const encoder = new TextEncoder();
 const scratch = new Uint8Array(1 << 16);
 const digest = new Uint8Array(32);
-const HEX = encoder.encode('0123456789abcdef');
-const hex = new Array<number>(64).fill(0);
 const hasher = sha256.create();
 const fresh = sha256.create();
 
@@ -31,14 +28,9 @@ export const portableDigests: Digests = {
       ._cloneInto(hasher)
       .update(typeof data === 'string' ? bytesOf(data) : data)
       .digestInto(digest);
-    // Joining 32 pieces would make a rope, which costs more to flatten than the hash does.
-    for (let at = 0; at < 32; at++) {
-      hex[2 * at] = HEX[digest[at] >> 4];
-      hex[2 * at + 1] = HEX[digest[at] & 15];
-    }
-    return String.fromCharCode.apply(null, hex);
+    return digest.toHex();
   },
-  hmac: (key, text) => base64.encode(hmac(sha256, key, bytesOf(text))),
+  hmac: (key, text) => hmac(sha256, key, bytesOf(text)).toBase64(),
 };
 
 export let digests = portableDigests;

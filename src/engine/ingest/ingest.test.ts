@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { gzipSync, strToU8, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { jsonl, load } from '../../testing/load';
@@ -234,7 +234,7 @@ test('the byte scanner and the schema agree on every record', async () => {
       maxKeys: 3,
     })
     .map((fields) => JSON.parse(JSON.stringify({ stage: 'tool', ...fields })));
-  const property = fc.asyncProperty(
+  const property = fc.property(
     fc.array(record, { maxLength: 30 }),
     fc.constantFrom(0, 1),
     async (records, indent) => {

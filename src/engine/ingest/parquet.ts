@@ -17,15 +17,12 @@ const ROWS_PER_BLOCK = 4096;
 const encoder = new TextEncoder();
 const strict = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
-const hex = (bytes: Uint8Array): string =>
-  Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
-
 /** Binary columns hold text as often as ids. What is not text is shown in hexadecimal, never garbled. */
 function textOrHex(bytes: Uint8Array): string {
   try {
     return strict.decode(bytes);
   } catch {
-    return hex(bytes);
+    return bytes.toHex();
   }
 }
 
@@ -48,7 +45,7 @@ const parsers: Partial<ParquetParsers> = {
 function plain(value: unknown): unknown {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (typeof value !== 'object' || value === null || value instanceof Date) return value;
-  if (value instanceof Uint8Array) return hex(value);
+  if (value instanceof Uint8Array) return value.toHex();
   if (Array.isArray(value)) return value.map(plain);
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, plain(inner)]));
 }

@@ -51,7 +51,7 @@ export async function listZip(file: Bytes): Promise<Map<string, Member>> {
   const view = await viewOf(file, start, Math.min(length, MOST_DIRECTORY_BYTES));
   const members = new Map<string, Member>();
   const decoder = new TextDecoder();
-  for (let at = 0; at < length; ) {
+  for (let at = 0; at < length;) {
     if (u32(view, at) !== SIGNATURE.entry) throw new Error('its list of files is unreadable');
     const extras = at + 46 + u16(view, at + 28);
     const comment = extras + u16(view, at + 30);

@@ -1,15 +1,15 @@
 import { sha1 } from '@noble/hashes/legacy.js';
-import { bytesToHex, concatBytes, hexToBytes, utf8ToBytes } from '@noble/hashes/utils.js';
+import { concatBytes, utf8ToBytes } from '@noble/hashes/utils.js';
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
-const SESSION_NAMESPACE = hexToBytes('11c79ebd84694b4e8de072674add484c');
-const URL_NAMESPACE = hexToBytes('6ba7b8119dad11d180b400c04fd430c8');
+const SESSION_NAMESPACE = Uint8Array.fromHex('11c79ebd84694b4e8de072674add484c');
+const URL_NAMESPACE = Uint8Array.fromHex('6ba7b8119dad11d180b400c04fd430c8');
 
 function uuid5(namespace: Uint8Array, name: string): string {
   const bytes = sha1(concatBytes(namespace, utf8ToBytes(name))).subarray(0, 16);
   bytes[6] = (bytes[6] & 0x0f) | 0x50;
   bytes[8] = (bytes[8] & 0x3f) | 0x80;
-  return bytesToHex(bytes).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  return bytes.toHex().replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 }
 
 /** An ACS request id is unique only within its session, so the two together name a call. */

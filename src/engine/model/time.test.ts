@@ -1,10 +1,10 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatTime, parseTime } from './time';
 
-test('any instant survives being written and read', () => {
+test('any instant survives being written and read', async () => {
   const instants = fc.record({ ms: fc.integer({ min: 0, max: Date.UTC(9999, 0, 1) }), ns: fc.nat(999_999) });
-  fc.assert(
+  await fc.assert(
     fc.property(instants, ({ ms, ns }) => void expect(parseTime(formatTime({ ms, ns }))).toEqual({ ms, ns })),
     { seed: 1 },
   );

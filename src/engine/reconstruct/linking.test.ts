@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { judge } from '../../testing/load';
 import { workflow } from '../../testing/workflow';
@@ -171,14 +171,14 @@ describe('whatever is lost from benign workflows', () => {
         : Object.fromEntries(Object.entries(event).filter(([field]) => !lost.includes(field)));
     });
 
-  test('none is accused', () => {
-    fc.assert(
+  test('none is accused', async () => {
+    await fc.assert(
       fc.property(losses, (losses) => judge(damaged(losses)).summary.violated === 0),
       { seed: 1, numRuns: 400 },
     );
   });
 
-  test('the order of timed events changes nothing', () => {
+  test('the order of timed events changes nothing', async () => {
     const outline = (events, profile) =>
       judge(events, profile).chains.map((chain) => [chain.id, chain.verdict, members(chain), faults(chain)]);
     const property = fc.property(
@@ -189,6 +189,6 @@ describe('whatever is lost from benign workflows', () => {
         expect(outline(timed.toReversed(), profile)).toEqual(outline(timed, profile));
       },
     );
-    fc.assert(property, { seed: 2, numRuns: 200 });
+    await fc.assert(property, { seed: 2, numRuns: 200 });
   });
 });

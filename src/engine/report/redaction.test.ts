@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { jsonl } from '../../testing/load';
@@ -209,7 +209,7 @@ test.each([
 test('check leaves values without credentials as they are', async () => {
   const value = fc.string({ unit: fc.constantFrom(...'ab/ “”…\n\u202E$&İ⟨', 'x'.repeat(70)), minLength: 1 });
   await fc.assert(
-    fc.asyncProperty(value, value, async (approved, used) => {
+    fc.property(value, value, async (approved, used) => {
       const { workspace } = await openForReport(receipts(swapped('a', 'target', approved, used)));
       const analysis = workspace.analysis();
       const [{ findings }] = JSON.parse([...checkJson(analysis)].join('')).chains;

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { THREAT, underRules } from '../../../testing/own-rules';
 import { workflow } from '../../../testing/workflow';
@@ -106,9 +106,9 @@ describe('operators', () => {
     expect(chain.findings).toMatchObject([{ rule: 'own/h', events: [{ eventId: 'w' }] }]);
   });
 
-  it('matches a glob as the equal regular expression does', () => {
+  it('matches a glob as the equal regular expression does', async () => {
     const word = (letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 7 });
-    fc.assert(
+    await fc.assert(
       fc.property(word('ab*'), word('ab'), (glob, text) => {
         expect(globMatcher(glob)(text)).toBe(new RegExp(`^${glob.replaceAll('*', '.*')}$`).test(text));
       }),
@@ -190,7 +190,7 @@ describe('the parts of a hypothesis', () => {
     expect(under(parts, [...events, second('us')]).answers).toEqual(['violated']);
   });
 
-  it('never changes a sure answer to its opposite when values go missing', () => {
+  it('never changes a sure answer to its opposite when values go missing', async () => {
     const leaf = fc.tuple(fc.constantFrom('p', 'q', 'r'), fc.constantFrom('is', 'is_not', 'above'));
     const { tree } = fc.letrec((tie) => ({
       tree: fc.oneof(
@@ -202,7 +202,7 @@ describe('the parts of a hypothesis', () => {
       ),
     }));
     const values = fc.record({ p: fc.nat(2), q: fc.nat(2), r: fc.nat(2) });
-    fc.assert(
+    await fc.assert(
       fc.property(
         tree,
         tree,

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { judge } from '../../../testing/load';
@@ -110,9 +110,9 @@ it('refuses files that would take long or go deep', () => {
     expect(parseRules(`tracebind_rules: 1\n${rest}`).problems).toHaveLength(1);
 });
 
-it('gives rules or problems for any half-typed text, and never throws', () => {
+it('gives rules or problems for any half-typed text, and never throws', async () => {
   const events = workflow();
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.nat(FROZEN.length),
       fc.nat(60),

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { describeCall, textDigest } from './describe';
 
@@ -69,14 +69,14 @@ describe('one call in two logs', () => {
     [{ file_path: 'a' }, { file_path: 'a', replace_all: true }],
   ])('%j is not %j', (a, b) => expect(bound(['t', a]).args_digest).not.toBe(bound(['t', b]).args_digest));
 
-  it('describes any value and its JSON text alike', () => {
+  it('describes any value and its JSON text alike', async () => {
     const args = fc.dictionary(
       fc.constantFrom('command', 'path', 'url', 'to', 'x'),
       fc.oneof(fc.string(), fc.array(fc.string())),
     );
     const same = (value) =>
       void expect(describeCall('t', JSON.stringify(value))).toEqual(describeCall('t', value));
-    fc.assert(fc.property(args, same), { seed: 1 });
+    await fc.assert(fc.property(args, same), { seed: 1 });
   });
 
   it.each(['', 'é😀', 'x'.repeat(70000)])('digests with SHA-256 (%#)', (text) =>

@@ -26,7 +26,7 @@ function unquote(word: string): string {
 
 /** Where the here-document that starts at `from` ends. Its lines are data, and not commands. */
 function endOfDocument(line: string, from: number, tag: string): number {
-  for (let at = from; at < line.length; ) {
+  for (let at = from; at < line.length;) {
     const end = line.indexOf('\n', at);
     if (end < 0) break;
     if (line.slice(at, end).trim() === tag) return end;

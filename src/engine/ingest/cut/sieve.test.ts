@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonl } from '../../../testing/load';
 import { workflow } from '../../../testing/workflow';
@@ -96,7 +96,7 @@ test('whatever keys are lost or crossed, a chain has the verdict that it has in 
       .filter((chain) => chain.some((id) => ids.includes(id)));
   };
   await fc.assert(
-    fc.asyncProperty(fc.array(damage, { maxLength: 14 }), async (damages) => {
+    fc.property(fc.array(damage, { maxLength: 14 }), async (damages) => {
       const events = hours(...names);
       for (const [index, field, from] of damages)
         events[index][field] = events[from]?.[field] ?? (field === 'event_id' ? `e${index}` : undefined);

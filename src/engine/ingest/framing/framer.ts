@@ -22,7 +22,7 @@ export async function frameRange(
   spare?: ArrayBuffer,
 ): Promise<void> {
   let size = WINDOW_BYTES;
-  for (let offset = start; ; ) {
+  for (let offset = start; ;) {
     const stop = Math.min(end, offset + size);
     const window = await file.read(offset, stop, spare);
     if (window.length < stop - offset)

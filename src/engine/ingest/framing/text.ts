@@ -39,7 +39,7 @@ export class TextFramer implements Framer {
     const whole = decodeUtf8(bytes);
     const ascii = whole?.length === bytes.length ? whole : undefined;
     const separator = String.fromCharCode(lineEnd);
-    for (let start = 0; start < bytes.length; ) {
+    for (let start = 0; start < bytes.length;) {
       const found = ascii ? ascii.indexOf(separator, start) : bytes.indexOf(lineEnd, start);
       const stop = found < 0 ? bytes.length : found;
       const end = stop > start && bytes[stop - 1] === RETURN ? stop - 1 : stop;

@@ -1,6 +1,6 @@
 import { hmac } from '@noble/hashes/hmac.js';
 import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { utf8ToBytes } from '@noble/hashes/utils.js';
 import { ensure } from '../../model/arrays';
 import { credentialsIn, type Span } from '../../model/credentials';
 import { replaceSpans } from '../../model/credentials/replace';
@@ -111,7 +111,7 @@ export class Redactor {
 
   private pseudonym(value: string, kind: NameKind): string {
     const mac = this.mac as NonNullable<typeof this.mac>;
-    const digest = (): string => bytesToHex(mac.clone().update(utf8ToBytes(value)).digest().subarray(0, 4));
+    const digest = (): string => mac.clone().update(utf8ToBytes(value)).digest().subarray(0, 4).toHex();
     return `${kind}-${ensure(this.digests, value, digest)}`;
   }
 

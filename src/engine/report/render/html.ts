@@ -1,6 +1,5 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { utf8ToBytes } from '@noble/hashes/utils.js';
-import { base64 } from '@scure/base';
 import type { Graph } from '../../views/graph';
 import { reveal, type Segment } from '../../views/reveal';
 import type { Report } from '../model';
@@ -11,7 +10,7 @@ import { graphPicture, joins, timelinePicture } from './pictures';
 import { STYLE } from './style';
 
 /** Nothing may run or load, and the one style sheet is named by its hash. */
-const POLICY = `default-src 'none'; style-src 'sha256-${base64.encode(sha256(utf8ToBytes(STYLE)))}'; base-uri 'none'; form-action 'none'`;
+const POLICY = `default-src 'none'; style-src 'sha256-${sha256(utf8ToBytes(STYLE)).toBase64()}'; base-uri 'none'; form-action 'none'`;
 
 function segment({ text, kind, differs, label }: Segment): string {
   const odd = (code: string): string => `<span class="odd">${code}</span>`;

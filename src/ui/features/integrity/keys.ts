@@ -23,7 +23,7 @@ export const addKeys = (keys: readonly string[]): Promise<void> =>
 export async function keyText(file: Blob): Promise<string> {
   if (file.size > MOST_KEY_BYTES) throw new Error('the file is too large to be a key');
   const bytes = new Uint8Array(await file.arrayBuffer());
-  return decodeUtf8(bytes) ?? Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return decodeUtf8(bytes) ?? bytes.toHex();
 }
 
 export async function takeKeyFiles(inputs: readonly Input[]): Promise<void> {

@@ -36,7 +36,7 @@ function findConversations(context: RuleContext): Conversation[] {
   const rootOf = (start: number): number => {
     let root = start;
     for (let up = parents.get(root); up !== undefined; up = parents.get(root)) root = up;
-    for (let at = start; at !== root; ) {
+    for (let at = start; at !== root;) {
       const up = parents.get(at) as number;
       parents.set(at, root);
       at = up;
@@ -133,7 +133,7 @@ export function pathBetween(context: RuleContext, source: number, sink: number):
   const origin = context.table.column('origin');
   const delegations = (tool: number): number[] => {
     const steps = new Set<number>();
-    for (let at = tool; at !== NONE && steps.size < 16; ) {
+    for (let at = tool; at !== NONE && steps.size < 16;) {
       const prompt = promptOf(context, at);
       if (prompt === NONE || origin[prompt] !== WORD.agent_generated) break;
       at = context.linking.cause.parent[prompt];

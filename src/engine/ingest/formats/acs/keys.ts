@@ -1,5 +1,3 @@
-import { hexToBytes } from '@noble/hashes/utils.js';
-import { base64nopad } from '@scure/base';
 import { asArray, asObject, asText, isObject, type JsonObject, tryParseJson } from '../../../model/json';
 import { parseTime } from '../../../model/time';
 import { utf8 } from './recipes';
@@ -28,7 +26,10 @@ const RAW_BYTES_OF_SPKI = new Map([
 /** Standard or URL-safe, with or without padding. */
 export function fromBase64(text: string): Uint8Array | undefined {
   try {
-    return base64nopad.decode(text.replace(/=+$/, '').replaceAll('-', '+').replaceAll('_', '/'));
+    const bare = text.replace(/=+$/, '').replaceAll('-', '+').replaceAll('_', '/');
+    return Uint8Array.fromBase64(bare.padEnd(Math.ceil(bare.length / 4) * 4, '='), {
+      lastChunkHandling: 'strict',
+    });
   } catch {
     return undefined;
   }
@@ -39,7 +40,7 @@ function decodings(text: string): Pick<Key, 'bytes' | 'encoding'>[] {
   const hex = packed.replace(/^0x|:/gi, '');
   const base64 = fromBase64(packed);
   return [
-    ...(/^(?:[\da-f]{2})+$/i.test(hex) ? [{ bytes: hexToBytes(hex), encoding: 'hex' as const }] : []),
+    ...(/^(?:[\da-f]{2})+$/i.test(hex) ? [{ bytes: Uint8Array.fromHex(hex), encoding: 'hex' as const }] : []),
     ...(base64?.length ? [{ bytes: base64, encoding: 'base64' as const }] : []),
   ];
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { AcsSession, findingsOf, stateCounts } from '../../../../testing/acs';
 import { jsonl, load } from '../../../../testing/load';
@@ -50,7 +50,7 @@ describe('the audit chain under parallel hooks', () => {
         .map(({ line }) => line);
       expect(findingsOf(await check(log.slice(start, start + length)))).toEqual([]);
     };
-    await fc.assert(fc.asyncProperty(spans, fc.nat(8), fc.integer({ min: 4, max: 18 }), holds), {
+    await fc.assert(fc.property(spans, fc.nat(8), fc.integer({ min: 4, max: 18 }), holds), {
       seed: 1,
       numRuns: 150,
     });

@@ -1,6 +1,5 @@
 import { hkdf } from '@noble/hashes/hkdf.js';
 import { sha256 } from '@noble/hashes/sha2.js';
-import { hexToBytes } from '@noble/hashes/utils.js';
 import { asObject, canonicalJson, type JsonObject } from '../../../model/json';
 import { digests } from '../../digests';
 
@@ -18,7 +17,7 @@ export function entryHash(content: string, previous: string): string {
   const room = content.length * 3 + previous.length / 2;
   const bytes = room <= scratch.length ? scratch : new Uint8Array(room);
   const { written } = encoder.encodeInto(content, bytes);
-  bytes.set(hexToBytes(previous), written);
+  bytes.set(Uint8Array.fromHex(previous), written);
   return digests.sha256(bytes.subarray(0, written + previous.length / 2));
 }
 

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { DIALECTS, event, proxyTrace, v02 } from '../../../../testing/agents';
 import { expectRoundTrip, jsonl, load } from '../../../../testing/load';
@@ -44,6 +44,6 @@ it.each([
     if (loaded.source.format !== 'unknown') expect(loaded.source.error).toBeUndefined();
     if (loaded.events.length > 0) await expectRoundTrip(loaded);
   };
-  const dice = fc.infiniteStream(fc.noBias(fc.nat(ODD.length * 25)));
-  await fc.assert(fc.asyncProperty(dice, check), { seed: 1, numRuns: 25, endOnFailure: true });
+  const dice = fc.iterator(fc.noBias(fc.nat(ODD.length * 25)), { minLength: Infinity });
+  await fc.assert(fc.property(dice, check), { seed: 1, numRuns: 25, endOnFailure: true });
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, it } from 'vitest';
 import { expectRoundTrip, jsonl, load } from '../../../../testing/load';
@@ -44,7 +44,7 @@ describe('contract events in CSV', () => {
       .string({ unit: fc.constantFrom('a', '"', ',', ';', '\t', '\n', ' ', 'é') })
       .map((s) => `x${s}`);
     await fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.array(text, { minLength: 1 }),
         fc.constantFrom(',', ';', '\t'),
         async (texts, delimiter) => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonl, load } from '../../../../testing/load';
 import {
@@ -130,8 +130,8 @@ test.each([
   expect(tools[0].spans.toSorted()).toEqual([id, child]);
 });
 
-test('every spelling of an id gives the same hex', () => {
-  fc.assert(
+test('every spelling of an id gives the same hex', async () => {
+  await fc.assert(
     fc.property(fc.bigInt(10n ** 17n, 2n ** 64n - 1n), (number) => {
       const hex = number.toString(16).padStart(16, '0');
       for (const spelling of [
@@ -194,7 +194,7 @@ test('no value in a known attribute stops a file from loading', async () => {
     attributes: fc.dictionary(fc.constantFrom(...keys), fc.jsonValue({ maxDepth: 2 })),
   });
   await fc.assert(
-    fc.asyncProperty(fc.array(one, { minLength: 1, maxLength: 5 }), async (list) => {
+    fc.property(fc.array(one, { minLength: 1, maxLength: 5 }), async (list) => {
       const all = list.map(({ kind, parent, attributes }, at) =>
         span(at + 1, parent, 'x', { ...attributes, 'gen_ai.operation.name': kind }),
       );

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { jsonl, load } from '../../../../testing/load';
@@ -263,13 +263,13 @@ test('printed arguments that Node cut are not compared, and a block that is cut 
   expect((await load({ log: inspect(printed).slice(0, -30) })).source.rejected).toBe(1);
 });
 
-test('any text survives being printed', () => {
+test('any text survives being printed', async () => {
   const text = fc.string({
     unit: fc.constantFrom(...'\'"`\\\n\t\x01 +:{[aé$', 'true', '... 3 more items'),
     maxLength: 120,
     size: 'max',
   });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (key, value) => {
       const object = { [`k${key}`]: [value, 1.5, true, null] };
       expect(parseLiteral(inspect(object))).toEqual(object);

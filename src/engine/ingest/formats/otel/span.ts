@@ -58,8 +58,7 @@ function hexDigits(id: string, digits: number): string | undefined {
   if (id.startsWith('0x') && HEX.test(id.slice(2))) return id.slice(2).toLowerCase();
   if (/^\d+$/.test(id)) return BigInt(id).toString(16);
   if (!BASE64.test(id)) return undefined;
-  const bytes = atob(id.replaceAll('-', '+').replaceAll('_', '/'));
-  return Array.from(bytes, (byte) => byte.charCodeAt(0).toString(16).padStart(2, '0')).join('');
+  return Uint8Array.fromBase64(id.replaceAll('-', '+').replaceAll('_', '/')).toHex();
 }
 
 /** An id as a `traceparent` spells it, from hex, base64 or decimal. Any other id is kept, and all zeros is none. */

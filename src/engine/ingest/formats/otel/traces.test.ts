@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { jsonl } from '../../../../testing/load';
 import {
@@ -247,7 +247,7 @@ test('the order of the spans does not matter', async () => {
   });
   expect(expected.tools[0].spans).not.toContain(spanId(7));
   await fc.assert(
-    fc.asyncProperty(fc.shuffledSubarray(spans, { minLength: spans.length }), async (shuffled) => {
+    fc.property(fc.shuffledSubarray(spans, { minLength: spans.length }), async (shuffled) => {
       expect(outline(await read(...shuffled))).toEqual(outline(expected));
     }),
     { seed: 1, numRuns: 15 },
@@ -256,7 +256,7 @@ test('the order of the spans does not matter', async () => {
 
 test('any tree, with cycles and missing parents, keeps each call once', async () => {
   await fc.assert(
-    fc.asyncProperty(fc.array(fc.nat(12), { minLength: 1, maxLength: 10 }), async (parents) => {
+    fc.property(fc.array(fc.nat(12), { minLength: 1, maxLength: 10 }), async (parents) => {
       const { tools, broken } = await read(
         ...parents.map((parent, at) => toolSpan(at + 1, parent, refund(at, `c${at}`))),
       );

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { expectRoundTrip, jsonl, load } from '../../../../testing/load';
 import {
@@ -65,7 +65,7 @@ describe.each(Object.entries(WRITERS))('%s', (format, write) => {
       const loaded = await read(kept);
       expect([loaded.source.rejected, findings(loaded)]).toEqual([0, []]);
     };
-    await fc.assert(fc.asyncProperty(fc.subarray(lines, { minLength: 1 }), isQuiet), {
+    await fc.assert(fc.property(fc.subarray(lines, { minLength: 1 }), isQuiet), {
       seed: 1,
       numRuns: 15,
     });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { AP2_URI, DIALECTS, declaring, encoded, raised, v01, v02 } from '../../../../../testing/agents';
 import { expectRoundTrip, jsonl, load } from '../../../../../testing/load';
@@ -25,7 +25,7 @@ const ap2 = (loaded) => raised(loaded).findings.filter((rule) => rule.startsWith
 const answers = ({ summary }, rule) => summary.rules.find(({ id }) => id === rule).answers;
 
 describe('amounts', () => {
-  it('compare exactly across units and spellings', () => {
+  it('compare exactly across units and spellings', async () => {
     const same = (cents) => {
       const text = `${Math.floor(cents / 100)}.${String(cents % 100).padStart(2, '0')}`;
       const minor = money(cents, 'EUR', 'minor');
@@ -36,7 +36,7 @@ describe('amounts', () => {
       expect(isSameMoney(money(cents + 1, 'EUR', 'minor'), money(text, 'EUR'))).toBe(false);
       expect(formatMoney(minor)).toBe(`${text} EUR`);
     };
-    fc.assert(fc.property(fc.nat(1e9), same), { seed: 1 });
+    await fc.assert(fc.property(fc.nat(1e9), same), { seed: 1 });
     expect(
       [money(500, 'JPY', 'minor'), money(1500, 'KWD', 'minor'), money(0.1 + 0.2, undefined)].map(formatMoney),
     ).toEqual(['500 JPY', '1.500 KWD', '0.30']);

@@ -1,5 +1,4 @@
 import { sha384, sha512 } from '@noble/hashes/sha2.js';
-import { hexToBytes } from '@noble/hashes/utils.js';
 import { ensure } from '../../../../model/arrays';
 import type { Observation } from '../../../../model/contract';
 import { asArray, asObject, asText, isObject, type JsonObject, tryParseJson } from '../../../../model/json';
@@ -18,22 +17,15 @@ const RECENT_HOPS = 64;
 
 /** Unpadded base64url of the hash of a text exactly as it was captured. */
 export function hashOf(text: string, algorithm?: unknown): string {
-  const bytes = HASHES.get(algorithm)?.(encoder.encode(text)) ?? hexToBytes(digests.sha256(text));
-  return btoa(String.fromCharCode.apply(null, bytes as unknown as number[]))
-    .replace(/=+$/, '')
-    .replaceAll('+', '-')
-    .replaceAll('/', '_');
+  const bytes = HASHES.get(algorithm)?.(encoder.encode(text)) ?? Uint8Array.fromHex(digests.sha256(text));
+  return bytes.toBase64({ alphabet: 'base64url', omitPadding: true });
 }
 
 /** The JSON in a base64url segment, or undefined. */
 export function decodeSegment(segment: string): unknown {
   try {
     if (!BASE64URL.test(segment)) return undefined;
-    const binary = atob(segment.replaceAll('-', '+').replaceAll('_', '/'));
-    const isAscii = !/[\x80-\xff]/.test(binary);
-    return tryParseJson(
-      isAscii ? binary : (decodeUtf8(Uint8Array.from(binary, (byte) => byte.charCodeAt(0))) ?? ''),
-    );
+    return tryParseJson(decodeUtf8(Uint8Array.fromBase64(segment, { alphabet: 'base64url' })) ?? '');
   } catch {
     return undefined;
   }

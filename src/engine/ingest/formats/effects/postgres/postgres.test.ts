@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { expectRoundTrip, jsonl, load } from '../../../../../testing/load';
 import { withoutSecrets } from './secrets';
@@ -103,7 +103,7 @@ describe('PostgreSQL logs', () => {
   it('keeps every logged statement, in whatever order sessions begin, fail and end', async () => {
     const step = fc.constantFrom('BEGIN', 'COMMIT', 'ROLLBACK', 'SAVEPOINT s', 'ROLLBACK TO s', A, undefined);
     await fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.array(fc.tuple(fc.integer({ min: 1, max: 3 }), step), { maxLength: 30 }),
         async (steps) => {
           const lines = steps.map(

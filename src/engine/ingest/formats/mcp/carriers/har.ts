@@ -1,4 +1,3 @@
-import { base64 } from '@scure/base';
 import { asArray, asObject, asText, isObject, type JsonObject, tryParseJson } from '../../../../model/json';
 import { InputError } from '../../../../model/limits';
 import { parseTime } from '../../../../model/time';
@@ -74,7 +73,7 @@ function members(text: string, eventId?: string): BodyItem[] {
 /** The text that base64 stands for, or undefined if it is not base64 of UTF-8. */
 export function decodeBase64(text: string): string | undefined {
   try {
-    return decodeUtf8(base64.decode(text.replace(/\s+/g, '')));
+    return decodeUtf8(Uint8Array.fromBase64(text, { lastChunkHandling: 'strict' }));
   } catch {
     return undefined;
   }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { expectRoundTrip, jsonl, load } from '../../../../../testing/load';
 import {
@@ -112,13 +112,17 @@ describe('pairing', () => {
       cancelled: (n) => [call(n, { n }), notify('cancelled', { requestId: n }), done(n, `r${n}`)],
     };
     const kinds = fc.array(fc.constantFrom(...Object.values(scripts)), { minLength: 1, maxLength: 8 });
-    const property = fc.asyncProperty(kinds, fc.infiniteStream(fc.nat()), async (chosen, picks) => {
-      let queues = chosen.map((script, n) => script(n));
-      const messages = [];
-      for (; queues.length > 0; queues = queues.filter(({ length }) => length > 0))
-        messages.push(queues[picks.next().value % queues.length].shift());
-      expect((await run(...messages)).sort()).toEqual(chosen.map((_, n) => `{"n":${n}} completed r${n}`));
-    });
+    const property = fc.property(
+      kinds,
+      fc.iterator(fc.nat(), { minLength: Infinity }),
+      async (chosen, picks) => {
+        let queues = chosen.map((script, n) => script(n));
+        const messages = [];
+        for (; queues.length > 0; queues = queues.filter(({ length }) => length > 0))
+          messages.push(queues[picks.next().value % queues.length].shift());
+        expect((await run(...messages)).sort()).toEqual(chosen.map((_, n) => `{"n":${n}} completed r${n}`));
+      },
+    );
     await fc.assert(property, { seed: 7, numRuns: 40 });
   });
 

@@ -151,3 +151,14 @@ test('the server gives out only the named files, and only to its own page', asyn
   expect(await status(file, { host: 'rebound.example' })).toBe(403);
   expect(await status(file, { 'sec-fetch-site': 'cross-site' })).toBe(403);
 });
+
+test.each([
+  ['24.9.0', 2, 'needs Node 26 or later'],
+  ['26.0.0', 0, ''],
+])('under Node %s it exits with %i', (version, code, message) => {
+  const pose = `data:text/javascript,Object.defineProperty(process.versions,'node',{value:'${version}'})`;
+  const env = { ...process.env, NODE_OPTIONS: `--import=${pose}` };
+  const { status, stderr } = tracebind(['check', ...scratch({ fine }).paths], { env });
+  expect(status).toBe(code);
+  expect(stderr).toContain(message);
+});

@@ -241,3 +241,10 @@ test('panes scroll, and the page itself never does', async ({ page }) => {
   await expect(page.getByRole('table', { name: 'Chain matrix' })).toBeVisible();
   expect(await size()).toEqual([1280, 720]);
 });
+
+test('a browser that cannot decode base64 is told so, and is given no workbench', async ({ page }) => {
+  await page.addInitScript(() => delete Uint8Array.fromBase64);
+  await page.goto('./');
+  await expect(page.getByText('This browser is too old')).toBeVisible();
+  await expect(page.getByRole('button')).toHaveCount(0);
+});

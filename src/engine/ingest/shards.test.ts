@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { inspect } from 'node:util';
 import { expect, test, vi } from 'vitest';
 import { load } from '../../testing/load';
 import { hasSamples, samplePath } from '../../testing/shared';
@@ -76,4 +77,29 @@ test.each([
   ['a small file', 1, 1, 8, 1],
 ])('%s gets its share of the threads', (_name, size, total, threads, count) => {
   expect(shardsFor(size * 1e6, total * 1e6, threads)).toHaveLength(count);
+});
+
+test('printed spans, with cut and mixed ones among them, read the same in shards', async () => {
+  const printed = (n) =>
+    inspect({
+      instrumentationScope: { name: 'app' },
+      traceId: `${n + 1}`.padStart(32, 'a'),
+      name: 'execute_tool pay',
+      id: `${n + 1}`.padStart(16, 'b'),
+      timestamp: 1790845200000000,
+      attributes: { 'gen_ai.tool.name': 'pay' },
+    });
+  const blocks = Array.from({ length: 12 }, (_, n) => {
+    if (n % 4 === 1) return printed(n).slice(0, -20);
+    return n % 4 === 2
+      ? printed(n).replace('\n  id:', `\n  traceId: '${'c'.repeat(32)}',\n  id:`)
+      : printed(n);
+  });
+  const { source, events } = await expectAlike(blocks.join('\n'));
+  expect([source.format, source.records, source.rejected, events.length]).toEqual([
+    'otel-js-console',
+    12,
+    6,
+    6,
+  ]);
 });

@@ -13,6 +13,7 @@ import { followHistory } from './state/history';
 const root = document.getElementById('root') as HTMLElement;
 // Without it, keys, signatures and bodies would pass for unreadable, and findings would differ.
 if (typeof Uint8Array.fromBase64 !== 'function') {
+  root.className = 'empty';
   root.textContent =
     'This browser is too old. Tracebind needs Chrome 140, Firefox 133, Safari 18.2 or later.';
 } else {

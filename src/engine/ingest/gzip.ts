@@ -1,6 +1,10 @@
 import { Gunzip } from 'fflate';
+import type { IHasher } from 'hash-wasm';
 import { InputError } from '../model/limits';
 import { type Bytes, CHUNK_BYTES, chunks } from './bytes';
+import { withCrc32 } from './checksum';
+
+type Write = (bytes: Uint8Array, read: number) => void;
 
 /** Deflate expands up to a thousandfold, and each piece is unpacked whole. */
 const PIECE_BYTES = 32 * 1024;
@@ -30,9 +34,11 @@ async function isPadding(file: Bytes, start: number): Promise<boolean> {
 }
 
 /** Writes what a gzip holds, with the number of its bytes that have been read. fflate leaves checksums to its caller. */
-export async function gunzip(file: Bytes, write: (bytes: Uint8Array, read: number) => void): Promise<void> {
-  const { createCRC32 } = await import('hash-wasm');
-  const sum = await createCRC32();
+export function gunzip(file: Bytes, write: Write): Promise<void> {
+  return withCrc32((sum) => inflate(file, write, sum));
+}
+
+async function inflate(file: Bytes, write: Write, sum: IHasher): Promise<void> {
   const members: [end: number, sum: string][] = [];
   const close = (end: number): void => {
     members.push([end, sum.digest()]);

@@ -1,5 +1,6 @@
 import { Inflate, Zip, type ZipInputFile } from 'fflate';
 import { type Bytes, blobBytes, chunks } from './bytes';
+import { withCrc32 } from './checksum';
 
 /**
  * Zip files that are never in memory whole. fflate writes them. It reads only whole buffers, or streams in which it
@@ -103,11 +104,11 @@ export async function extract(
   inflate?.push(new Uint8Array(0), true);
 }
 
-export async function crc32(pieces: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<number> {
-  const { createCRC32 } = await import('hash-wasm');
-  const sum = await createCRC32();
-  for await (const piece of pieces) sum.update(piece);
-  return Number.parseInt(sum.digest(), 16);
+export function crc32(pieces: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<number> {
+  return withCrc32(async (sum) => {
+    for await (const piece of pieces) sum.update(piece);
+    return Number.parseInt(sum.digest(), 16);
+  });
 }
 
 /** A zip whose members are stored as they are, so that it refers to the blobs and holds no copy of them. */

@@ -121,6 +121,18 @@ describe('check', () => {
     expect(stdout).toContain('120,000 events · 30,000 chains · 30 violated · 0 unverifiable');
     expect(stdout).toContain('large:120001: the record is cut off');
   });
+
+  test('threads tell the formats of many small files, and say why one has none', () => {
+    const padding = ' '.repeat(1 << 20);
+    const logs = Array.from({ length: 34 }, (_, n) => [`log-${n}`, jsonl(workflow(`${n}`)) + padding]);
+    const files = { ...Object.fromEntries(logs), zipped: gzipSync(fine), notes: 'some notes', empty: '' };
+    const { sources, chains } = JSON.parse(check(files, '--format', 'json').stdout);
+    expect(chains).toHaveLength(35);
+    expect(sources.filter(({ format }) => format !== 'contract')).toMatchObject([
+      { name: 'empty', error: 'the file is empty' },
+      { name: 'notes', error: expect.stringContaining('no records of a known format') },
+    ]);
+  });
 });
 
 test('convert keeps unknown fields, and its output gives the same chains', () => {

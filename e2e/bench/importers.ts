@@ -31,7 +31,12 @@ async function measured(name, log: Log, megabytes) {
     generated(`${name.replace(/\W+/g, '-')}-${megabytes}MB.${ending}`, text(megabytes * 1e6));
   const path = file('log', log.text);
   const parse = await yardstick(log.jsonLines ? file('jsonl', log.jsonLines) : path);
-  const { whole, reading } = timeParts(['check', path, ...(log.args?.() ?? [])]);
+  return against(parse, [path, ...(log.args?.() ?? [])]);
+}
+
+/** The time of `check` with these arguments, and of its import, as multiples of `parse`. */
+export function against(parse, args) {
+  const { whole, reading } = timeParts(['check', ...args]);
   const figure = (ms) => `${(ms / 1000).toFixed(2)} s = ${(ms / parse).toFixed(1)} P`;
   return `import ${figure(reading)}; all of \`check\` ${figure(whole)}`;
 }

@@ -1,76 +1,16 @@
-import { ensure } from '../model/arrays';
 import { asObject } from '../model/json';
 import { formatBytes, InputError, LIMITS } from '../model/limits';
 import type { Source } from '../model/source';
 import { type Bytes, NOT_UTF8 } from './bytes';
-import type { Format, JsonRecord } from './format';
-import { JsonFramer } from './framing/json';
-import { TextFramer } from './framing/text';
+import type { Format } from './format';
+import { FIRST_LOOK, Head } from './head';
 
-const FIRST_LOOK = 128 * 1024;
 /** Past a second look, more of a file is read only if its records are so long that there are fewer than this. */
 const ENOUGH_RECORDS = 50;
-const HOLDER = /"([^"]+)"\s*:\s*[[{]/g;
-
-/** The start of a file, framed in each of the ways that formats ask for. */
-export class Head {
-  readonly lines: string[] = [];
-  readonly problems: string[] = [];
-  private readonly framed = new Map<string, JsonRecord[]>();
-  private holders: Set<string> | undefined;
-
-  constructor(
-    readonly bytes: Uint8Array,
-    readonly isWhole: boolean,
-  ) {
-    new TextFramer({
-      record: ({ text }) => this.lines.push(text),
-      reject: (_at, cause) => this.problems.push(cause),
-    }).push(bytes, 0, isWhole);
-  }
-
-  static async read(file: Bytes, size = FIRST_LOOK): Promise<Head> {
-    return new Head(await file.read(0, size), size >= file.size);
-  }
-
-  records(containers: readonly string[] = []): readonly JsonRecord[] {
-    // Formats whose wrappers are not in the file all share one framing.
-    const present = containers.filter((path) => this.mayWrap(path.split('.')[0]));
-    return ensure(this.framed, present.join(), () => {
-      const records: JsonRecord[] = [];
-      const sink = {
-        record: (record: JsonRecord): unknown => records.push(record),
-        stray: (): void => {},
-        reject: (_at: unknown, cause: string): unknown => this.problems.push(cause),
-      };
-      new JsonFramer(sink, present).push(this.bytes, 0, this.isWhole);
-      return records;
-    });
-  }
-
-  /** The most records that any framing has found. */
-  get mostRecords(): number {
-    return Math.max(
-      this.records().length > 0 ? 0 : this.textLines(),
-      ...[...this.framed.values()].map((all) => all.length),
-    );
-  }
-
-  private textLines(): number {
-    return /^\s*[[{]\s*$/.test(this.lines[0] ?? '') ? 0 : this.lines.length;
-  }
-
-  /** Whether some key of this name holds a list or an object. */
-  private mayWrap(key: string): boolean {
-    this.holders ??= new Set(
-      Array.from(new TextDecoder().decode(this.bytes).matchAll(HOLDER), ([, name]) => name),
-    );
-    return this.holders.has(key);
-  }
-}
 
 function confidence(format: Format, head: Head): number {
-  if (format.framing === 'text') return head.lines.length > 0 ? format.detect(head.lines) : 0;
+  if (format.framing === 'text')
+    return !head.isAllJson && head.lines.length > 0 ? format.detect(head.lines) : 0;
   const records = head.records(format.containers);
   return records.length > 0 ? format.detect(records) : 0;
 }

@@ -1,8 +1,9 @@
 import { InputError } from '../model/limits';
-import type { Location, Tally } from '../model/source';
+import { emptyTally, type Location, type Tally } from '../model/source';
 import { type Batch, BatchBuilder } from './batch';
 import type { Bytes, Handle } from './bytes';
 import { Collector } from './collector';
+import { detectFormat } from './detect';
 import type { Format, Ignored, JsonRecord, ReadOptions, TextReader, TextRecord } from './format';
 import { contract } from './formats/contract';
 import { ReceiptScanner } from './formats/contract/scanner';
@@ -16,7 +17,8 @@ import type { Shard } from './shards';
 /** A file, or a slice of one, for a worker to read. */
 export interface Job {
   readonly handle: Handle;
-  readonly format: string;
+  /** Left out for a small file, whose format its worker tells. */
+  readonly format?: string;
   readonly options: ReadOptions;
   readonly start: number;
   readonly end: number;
@@ -28,6 +30,8 @@ export interface Job {
 
 /** Line numbers in it count from the start of the slice. */
 export interface JobResult {
+  /** The format that it was read as, if the job named none and one fits. */
+  readonly format?: string;
   readonly batch: Batch;
   readonly tally: Tally;
   readonly lineEnds: number;
@@ -79,7 +83,27 @@ export async function runJob(
   onProgress?: (bytes: number) => void,
 ): Promise<JobResult> {
   const spare = spares.pop() ?? new ArrayBuffer(WINDOW_BYTES);
-  const format = allFormats(job.options).find(({ id }) => id === job.format) as Format;
+  try {
+    const formats = allFormats(job.options);
+    const named = formats.find(({ id }) => id === job.format);
+    if (named) return await read(job, named, whole, spare, onProgress);
+    const head: Bytes = { size: whole.size, read: (start, end) => whole.read(start, end, spare) };
+    const format = await detectFormat(head, formats).catch((cause: Error) => cause);
+    if (format instanceof Error)
+      return { batch: new BatchBuilder(1).finish(), tally: emptyTally(), lineEnds: 0, error: format.message };
+    return { ...(await read(job, format, whole, spare, onProgress)), format: format.id };
+  } finally {
+    spares.push(spare);
+  }
+}
+
+async function read(
+  job: Job,
+  format: Format,
+  whole: Bytes,
+  spare: ArrayBuffer,
+  onProgress?: (bytes: number) => void,
+): Promise<JobResult> {
   const isSlice = job.end - job.start < whole.size;
   const { file, start, end } = isSlice
     ? await alignSlice(whole, job.start, job.end, format.framing, spare)
@@ -105,7 +129,6 @@ export async function runJob(
     error = `${cause.message}; the file was not read to its end`;
     out.reject({ line: framer.line, offset: start, length: 0 }, error);
   }
-  spares.push(spare);
   try {
     reader.finish?.();
   } catch (cause) {

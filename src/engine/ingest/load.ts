@@ -3,8 +3,9 @@ import type { Rows } from '../model/rows';
 import { emptyTally, type Source } from '../model/source';
 import { type Bytes, CHUNK_BYTES } from './bytes';
 import { type Cut, sift } from './cut/sieve';
-import { detectFormat, Head } from './detect';
+import { detectFormat } from './detect';
 import type { Format, ReadOptions } from './format';
+import { Head } from './head';
 import { guessingAhead } from './headed';
 import { type Host, inPlaceParsers } from './host';
 import type { Job, JobResult } from './job';
@@ -78,6 +79,11 @@ export async function loadFiles(
       opened.push({ file, source, merger });
       try {
         const content = host.open(file.content);
+        // Telling a small file's format costs nearly as much as reading it, so the threads share that out too.
+        if (content.size <= CHUNK_BYTES && !cut) {
+          tasks.push({ job: { handle: file.content, options, start: 0, end: content.size }, source, merger });
+          continue;
+        }
         const format = await detectFormat(content, formats);
         source.format = format.id;
         // A cut runs its jobs in any order, and more than once.

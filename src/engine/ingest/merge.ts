@@ -62,8 +62,9 @@ export class SourceMerger {
     return this.joiner.finish();
   }
 
-  private addEvents({ batch, tally, error }: JobResult): void {
+  private addEvents({ format, batch, tally, error }: JobResult): void {
     const { source, lines } = this;
+    source.format = format ?? source.format;
     const { strings: packed, derived: _derived, ...rows } = batch;
     this.firstCode ||= this.strings.size;
     if (!this.strings.adopt(packed)) {

@@ -1,4 +1,4 @@
-import { detectFormat, type Head } from '../../engine/ingest/detect';
+import { detectFormat } from '../../engine/ingest/detect';
 import { checkZone } from '../../engine/ingest/formats/mapped/dates';
 import { MAPPED_PREFIX } from '../../engine/ingest/formats/mapped/ids';
 import { type Preview, previewMapping } from '../../engine/ingest/formats/mapped/preview';
@@ -6,6 +6,7 @@ import { readHead, type Sample, sampleOf } from '../../engine/ingest/formats/map
 import { type Mapping, parseMapping } from '../../engine/ingest/formats/mapped/schema';
 import { SHIPPED_MAPPINGS } from '../../engine/ingest/formats/mapped/shipped';
 import { nameFor, suggestMapping } from '../../engine/ingest/formats/mapped/suggest';
+import type { Head } from '../../engine/ingest/head';
 import { allFormats } from '../../engine/ingest/registry';
 import type { Unpacked } from '../../engine/ingest/unpack';
 import type { Workspace } from '../../engine/workspace';

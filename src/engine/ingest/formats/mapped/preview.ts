@@ -1,9 +1,9 @@
 import type { Problem } from '../../../model/source';
 import { BatchBuilder } from '../../batch';
 import { Collector } from '../../collector';
-import type { Head } from '../../detect';
 import type { Ignored, ImportedEvent, JsonRecord, Output, TextRecord } from '../../format';
 import { TextFramer } from '../../framing/text';
+import type { Head } from '../../head';
 import { mappingFormat } from './format';
 import { SAMPLE_RECORDS } from './sample';
 import type { Mapping } from './schema';

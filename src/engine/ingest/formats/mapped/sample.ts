@@ -1,8 +1,8 @@
 import { isObject, type JsonObject, spelled, tryParseJson } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import { type Bytes, NOT_UTF8 } from '../../bytes';
-import { Head } from '../../detect';
 import { TextFramer } from '../../framing/text';
+import { Head } from '../../head';
 import { CsvReader, distinctNames, HEADER_WITHIN, headerReadings, type RowReader } from './csv';
 import { dateParts } from './dates';
 import { rowRecord } from './format';

@@ -2,7 +2,7 @@ import { FIELDS, type Field } from '../../../model/contract';
 import { InputError } from '../../../model/limits';
 import { parseTime } from '../../../model/time';
 import { STAGES, type Stage } from '../../../model/words';
-import type { Head } from '../../detect';
+import type { Head } from '../../head';
 import { columnKey } from './csv';
 import { dateParts } from './dates';
 import {

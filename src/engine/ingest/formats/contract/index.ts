@@ -1,11 +1,15 @@
+import { byName } from '../../../model/arrays';
 import { asText } from '../../../model/json';
 import { STAGES } from '../../../model/words';
 import type { JsonFormat, JsonRecord } from '../../format';
 
 const MARKS = ['event_id', 'schema_version', 'component', 'trace_id', 'span_id', 'action_id'];
 
+const plain = byName((key) => key.trim().toLowerCase());
+
 function looksLikeReceipt({ value }: JsonRecord): boolean {
-  const fields = new Map(Object.entries(value).map(([key, field]) => [key.trim().toLowerCase(), field]));
+  if (!Object.keys(value).some((key) => plain(key) === 'stage')) return false;
+  const fields = new Map(Object.entries(value).map(([key, field]) => [plain(key), field]));
   const stage = asText(fields.get('stage'))?.trim().toLowerCase();
   if (STAGES.some((name) => name === stage)) return MARKS.some((name) => fields.has(name));
   return fields.has('stage') && fields.has('event_id') && fields.has('schema_version');

@@ -9,6 +9,8 @@ export interface Traits {
   readonly ownCallId?: (session: string, id: string) => string;
   /** It numbers the calls of a session itself, and never has the model's id. */
   readonly countsCalls?: boolean;
+  /** It holds every turn of a session, and not only those of one run. */
+  readonly isWholeSession?: boolean;
   /** It captures a server's traffic, and has the model's id only if the host passed it on. */
   readonly isCapture?: boolean;
   /** One server keeps it of itself, without its name. Only some exports of the Kubernetes log add that. */
@@ -23,6 +25,7 @@ const NO_TRAITS: Traits = {};
 const TRAITS = new Map<string, Traits>([
   ['acs', { isGate: true, ownCallId: (session, id) => acsCallId(session, claudeRequestId(id)) }],
   ['codex-exec', { countsCalls: true }],
+  ['codex-rollout', { isWholeSession: true }],
   ...['mcp', 'har', 'claude-desktop-mcp', 'cursor-mcp'].map((id) => [id, { isCapture: true }] as const),
   ...['otlp', 'otel', 'jaeger', 'zipkin'].map((id) => [id, { omitsHookAnswers: true }] as const),
   ...['kubernetes-audit', 'postgresql', 'access-combined'].map(

@@ -2,6 +2,7 @@ import { differs } from '../model/arrays';
 import { rowOrder } from '../model/order';
 import type { EventTable } from '../model/table';
 import { WORD } from '../model/words';
+import { traitsReader } from './format-traits';
 import { threadKey } from './thread-keys';
 import { isSameTool, mayStandFor } from './tool-names';
 import { type Match, type Rivals, rivalsBy, zip } from './witness-rivals';
@@ -30,8 +31,19 @@ export function byOrder(table: EventTable, all: Rivals): Match[] {
     ['session_id', 'status', 'unanswered', 'parent_id', 'child_session', 'args_digest'] as const
   ).map((name) => table.column(name));
   const isBlocked = (row: number): boolean => status[row] === WORD.denied || status[row] === WORD.not_started;
+  const [output, role] = [table.column('output'), table.column('witness')];
+  const traitsAt = traitsReader(table);
+  // `codex exec` cannot ask for approval, and lists such a call as failed. It lists every call that has an item.
+  const isUnasked = (loose: number, host: number): boolean =>
+    status[loose] === WORD.failed &&
+    !output[loose] &&
+    status[host] === WORD.denied &&
+    role[host] === WORD.client &&
+    traitsAt(loose).countsCalls === true &&
+    traitsAt(host).isWholeSession === true;
   const agree = ([a, b]: Match): boolean =>
-    !differs(child, a, b) && (unanswered[a] !== 0 || unanswered[b] !== 0 || isBlocked(a) === isBlocked(b));
+    !differs(child, a, b) &&
+    (unanswered[a] !== 0 || unanswered[b] !== 0 || isBlocked(a) === isBlocked(b) || isUnasked(a, b));
   const matches: Match[] = [];
   const isMatched = new Uint8Array(table.size);
   const take = (rivals: Rivals, fits = agree): boolean => {

@@ -13,6 +13,7 @@ import {
 } from '../../format';
 import { History, holdsHistory } from './codex-history';
 import { codexMode } from './codex-output';
+import { dropRetryReview, readReview } from './codex-reviews';
 import { annotate, callOf, endItem } from './codex-thread-items';
 import { type Call, isSameValue, Ledger, REPEATED, type Turn, textOf, timeOf } from './ledger';
 
@@ -82,6 +83,8 @@ class AppServerReader implements JsonReader {
         return this.readQuestion(record, message.id, params, 'commandExecution');
       case 'item/fileChange/requestApproval':
         return this.readQuestion(record, message.id, params, 'fileChange');
+      case 'item/autoApprovalReview/completed':
+        return readReview(this.ledger, record, params);
       case 'mcpServer/elicitation/request':
         return this.readElicitation(record, message.id, params);
       default:
@@ -133,7 +136,10 @@ class AppServerReader implements JsonReader {
     const open = isEnd ? ledger.find(session, id) : undefined;
     const call = open ?? ledger.begin(at, this.turnOf(session), { id, ...described, time });
     if (!call) return REPEATED;
-    if (isEnd) endItem(ledger, call, at, item, described, time, this.errored.has(call));
+    if (isEnd) {
+      endItem(ledger, call, at, item, described, time, this.errored.has(call));
+      dropRetryReview(ledger, call);
+    }
     if (item.type === 'mcpToolCall') {
       const unasked = this.unaskedAt(session, item.server);
       if (isEnd) unasked.delete(call);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { jsonl } from '../../../../testing/load';
 import { loadClean } from '../../../../testing/spans';
-import { rolloutLines, shell } from '../../../../testing/transcripts';
+import { appServerLines, rolloutLines, shell } from '../../../../testing/transcripts';
 
 const item = (phase, fields) => ({ method: `item/${phase}`, params: { threadId: 't', item: fields } });
 const read = (...messages) => loadClean(jsonl(messages));
@@ -98,4 +98,106 @@ test.each([
     { ...last, payload: { ...last.payload, output } },
   );
   expect([tools[0].status, broken]).toEqual([status, []]);
+});
+
+const reviewed = (status: string, action: object = {}): object => ({
+  method: 'item/autoApprovalReview/completed',
+  params: {
+    threadId: 't',
+    targetItemId: 'c1',
+    review: { status, riskLevel: 'low', rationale: 'why' },
+    action: { type: 'command', command: 'make', cwd: '/repo', ...action },
+  },
+});
+const RAN = { status: 'completed', exitCode: 0 };
+
+test.each([
+  ['approved', reviewed('approved'), RAN, ['allow'], false],
+  ['approved as another command', reviewed('approved', { command: 'ls' }), RAN, ['allow'], true],
+  ['denied', reviewed('denied'), { status: 'declined' }, ['deny'], false],
+  ['denied and run', reviewed('denied'), RAN, ['deny'], true],
+  ['denied a second try', reviewed('denied'), { status: 'failed', exitCode: 1 }, [], false],
+  ['denied one of its programs', reviewed('denied', { type: 'execve' }), RAN, [], false],
+  ['not judged in time', reviewed('timedOut'), RAN, [], false],
+])('a command under automatic review that was %s', async (_, review, end, outcomes, isBroken) => {
+  const { of, broken } = await read(
+    item('started', command),
+    review,
+    item('completed', { ...command, ...end }),
+  );
+  expect(of('decision')).toMatchObject(outcomes.map((outcome) => ({ outcome, decided_by: 'reviewer' })));
+  expect(broken.length > 0).toBe(isBroken);
+});
+
+test.each([
+  ['This action was rejected due to its risk. It was not rejected by user choice.', 'reviewer'],
+  ['rejected by user', 'person'],
+  ['not permitted', 'rule'],
+])('a command that Codex turned down with %j was refused by a %s', async (words, decider) => {
+  const lines = rolloutLines(['Go', shell('make')]);
+  lines.at(-1).payload.output = UNASKED.replace('approval request failed', words);
+  expect((await read(...lines)).of('decision')).toMatchObject([{ decided_by: decider }]);
+});
+
+/** A rollout in which a script of code mode fails with this error, after these items. */
+function failedScript(error: string, ...ends: object[]): object[] {
+  const lines = rolloutLines(['Go', { name: 'exec', input: 'await build()' }]);
+  const last = lines.pop();
+  lines.at(-1).payload.type = 'custom_tool_call';
+  const output = `Script failed\nWall time 0.1 seconds\nOutput:\nScript error:\n${error}`;
+  return [
+    ...lines,
+    ...ends.map((end, index) => ({
+      ...last,
+      type: 'event_msg',
+      payload: { type: 'item_completed', item: { ...ended, id: `exec-${index}`, status: 'failed', ...end } },
+    })),
+    { ...last, payload: { ...last.payload, output } },
+  ];
+}
+
+test.each([
+  ['got no process', UNASKED, [{}], ['denied']],
+  ['follows one that ran', UNASKED, [{ exit_code: 1 }, {}], ['denied', 'failed']],
+  ['ran', UNASKED, [{ exit_code: 1 }], ['failed']],
+  ['has a process', UNASKED, [{ process_id: '7' }], ['failed']],
+  ['is one of two without a process', UNASKED, [{}, {}], ['failed', 'failed']],
+  ['met another error', 'exec_command failed: no such folder', [{}], ['failed']],
+])("a failed script's command that %s", async (_, error, ends, statuses) => {
+  const { tools } = await read(...failedScript(error, ...ends));
+  const commands = tools.filter(({ operation }) => operation === 'exec_command');
+  expect(commands.map(({ status }) => status).sort()).toEqual(statuses);
+});
+
+test.each([
+  ['has an item and no output', true, '', 1],
+  ['printed something', true, 'half done', 2],
+  ['has no item, so that the events may leave it out', false, '', 2],
+])('a refused command that fails in the exec events and %s', async (_, hasItem, printed, actions) => {
+  const lines = rolloutLines(['Go', shell('make')]);
+  const last = lines.at(-1);
+  last.payload.output = UNASKED;
+  const payload = { type: 'item_completed', item: { ...ended, id: last.payload.call_id, status: 'failed' } };
+  if (hasItem) lines.splice(-1, 0, { ...last, type: 'event_msg', payload });
+  const failed = { id: 'item_0', type: 'command_execution', command: 'make', status: 'failed' };
+  const { chains } = await loadClean({
+    rollout: jsonl(lines),
+    events: jsonl([
+      { type: 'thread.started', thread_id: 's1' },
+      { type: 'item.completed', item: { ...failed, aggregated_output: printed } },
+    ]),
+  });
+  expect(chains).toHaveLength(actions);
+});
+
+test("a refusal in an app-server's capture does not excuse a failure in the exec events of another run", async () => {
+  const failed = { id: 'item_0', type: 'command_execution', command: 'make', status: 'failed', exit_code: 1 };
+  const { chains } = await loadClean({
+    capture: jsonl(appServerLines(['Go', shell('make', { refused: true })])),
+    events: jsonl([
+      { type: 'thread.started', thread_id: 's1' },
+      { type: 'item.completed', item: failed },
+    ]),
+  });
+  expect(chains).toHaveLength(2);
 });

@@ -17,6 +17,7 @@ const REFUSAL =
   /^(?:(?:exec command|patch) rejected\b|rejected by user|user (?:rejected|cancelled) MCP tool call|MCP tool call (?:requires approval|cancelled(?::| before approval)|blocked by)|(?:Command|Tool call) blocked by PreToolUse hook|(?:exec_command failed|execution error)[\s\S]{0,4000}?\bRejected\(|This action was rejected due to|approval policy is \w+; reject)/;
 /** An error that quotes what a command printed. That command ran, whatever words it printed. */
 const QUOTES_OUTPUT = /\b(?:SandboxDenied|ExecToolCallOutput) \{/;
+const BY_REVIEWER = /^This action|\bRejected\(\\?"This action was rejected due to/;
 const HEADER =
   /^(?:Chunk ID: |Exit code: |Wall time: |Script (?:completed|failed|terminated|running)\b.*\nWall time)/;
 const TIMED_OUT = 124;
@@ -49,7 +50,7 @@ export function refusal(text = ''): Outcome | undefined {
     return { status: 'denied', refusedBy: 'hook', reason: 'blocked by a hook' };
   if (start.startsWith('MCP tool call cancelled'))
     return { status: 'denied', refusedBy: 'not_recorded', reason: 'cancelled before approval' };
-  if (start.startsWith('This action'))
+  if (BY_REVIEWER.test(start))
     return { status: 'denied', refusedBy: 'reviewer', reason: 'rejected as too risky' };
   return /rejected by user(?! approval settings)|^user /.test(start)
     ? { status: 'denied', refusedBy: 'person', reason: 'rejected by user' }
@@ -58,9 +59,10 @@ export function refusal(text = ''): Outcome | undefined {
 
 /** The Responses API's own shell tool answers with one entry for each command. */
 function shellResult(entries: readonly JsonObject[]): CodexResult {
-  const statuses = entries.map(({ outcome }) =>
-    asObject(outcome).type === 'timeout' ? 'incomplete' : exitOutcome(asObject(outcome).exit_code).status,
-  );
+  const statuses = entries.map(({ outcome }) => {
+    const { exitCode, exit_code: code = exitCode } = asObject(outcome);
+    return typeof code === 'number' ? exitOutcome(code).status : 'incomplete';
+  });
   const text = entries.flatMap(({ stdout, stderr }) => [stdout, stderr].filter(asText)).join('\n');
   return { status: statuses.find((status) => status !== 'completed') ?? 'completed', text };
 }
@@ -128,9 +130,9 @@ export function responseCall(item: JsonObject): { id?: string; name: string; arg
   const action = asObject(item.action);
   const command = action.type === 'exec' ? action.command : asArray(action.commands).join('\n');
   return {
-    id: asText(item.call_id ?? item.id),
+    id: asText(item.call_id ?? item.callId ?? item.id),
     name: prefix + (asText(item.name) ?? type.slice(0, -5)),
-    args: item.arguments ?? item.input ?? (command ? { command } : item.action),
+    args: item.arguments ?? item.input ?? (command ? { command } : (item.action ?? item.operation)),
   };
 }
 
@@ -162,6 +164,9 @@ export function asEndEvent(item: JsonObject): JsonObject | undefined {
     case 'CollabAgentToolCall':
       if (item.tool !== 'spawn_agent') return undefined;
       return { type: 'collab_agent_spawn_end', call_id, new_thread_id: asArray(item.receiver_thread_ids)[0] };
+    case 'SubAgentActivity':
+      if (item.kind !== 'started') return undefined;
+      return { type: 'collab_agent_spawn_end', call_id, new_thread_id: item.agent_thread_id };
     default:
       return undefined;
   }

@@ -19,13 +19,24 @@ import {
   SPAWNS_AGENT,
   spawned,
 } from './codex-output';
-import { describeScript } from './codex-script';
-import { type Call, Ledger, NO_CALL, type Outcome, REPEATED, type Turn, textOf, timeOf } from './ledger';
+import { describeScript, scriptRefusal } from './codex-script';
+import {
+  type Call,
+  Ledger,
+  NO_CALL,
+  type Outcome,
+  REPEATED,
+  type Time,
+  type Turn,
+  textOf,
+  timeOf,
+} from './ledger';
 
 const ID = 'codex-rollout';
 const TYPES = new Set(['session_meta', 'response_item', 'event_msg', 'turn_context', 'compacted']);
 /** What Codex itself writes under the user's role. */
 const INJECTED = /^\s*(?:<\/?[a-z_]+[ >]|# AGENTS\.md instructions|Warning: )/;
+const NEW_TASK = 'Message Type: NEW_TASK\n';
 const TIME_ORDERED_ID = /^[\da-f]{8}-[\da-f]{4}-7/;
 
 interface Thread {
@@ -60,6 +71,8 @@ class RolloutReader implements JsonReader {
   private readonly ended = new WeakSet<Call>();
   /** The script of code mode that is running, until one of its commands turns out to have a record of its own. */
   private script: Call | undefined;
+  /** The commands of the latest script that failed without a process. Their items do not say why. */
+  private unstarted: Call[] = [];
 
   constructor(out: Output) {
     this.ledger = new Ledger(out, ID, 'Codex');
@@ -111,17 +124,26 @@ class RolloutReader implements JsonReader {
       this.enter(this.own);
   }
 
+  /** Copied history is stamped with the time of the copy. */
+  private timeOf({ value }: JsonRecord): Time {
+    return this.thread === this.own ? timeOf(value.timestamp) : undefined;
+  }
+
   private readPrompt(record: JsonRecord, text: string): Ignored {
-    const { type, timestamp } = record.value;
+    const { type } = record.value;
     const isRepeat = this.unpaired !== undefined && this.unpaired !== type;
     this.unpaired = isRepeat ? undefined : type;
-    if (isRepeat) return REPEATED;
-    const { id, parent, isSubAgent, details } = this.thread;
+    return isRepeat ? REPEATED : this.beginTurn(record, text, this.thread.isSubAgent);
+  }
+
+  private beginTurn(record: JsonRecord, text: string, isByAgent: boolean | undefined): Ignored {
+    const { timestamp } = record.value;
+    const { id, parent, details } = this.thread;
     const prompt = this.ledger.prompt(record, asText(timestamp) && `${timestamp}-${this.sinceMeta}`, {
-      timestamp: timeOf(timestamp),
+      timestamp: this.timeOf(record),
       session_id: id,
       parent_session: parent,
-      origin: isSubAgent ? 'agent_generated' : 'user_input',
+      origin: isByAgent ? 'agent_generated' : 'user_input',
       text,
       mode: this.turn.mode,
       details,
@@ -132,7 +154,11 @@ class RolloutReader implements JsonReader {
 
   private readItem(record: JsonRecord, item: JsonObject): Ignored {
     const { ledger, turn } = this;
-    const time = timeOf(record.value.timestamp);
+    const time = this.timeOf(record);
+    if (item.type === 'agent_message') {
+      const text = textOf(item.content);
+      if (text.startsWith(NEW_TASK)) return this.beginTurn(record, text, true);
+    }
     if (item.role === 'user') {
       const typed = asArray(item.content).filter(
         (block) => !INJECTED.test(asText(asObject(block).text) ?? ''),
@@ -151,6 +177,7 @@ class RolloutReader implements JsonReader {
       if (proposed.name === 'exec' && item.type === 'custom_tool_call') {
         this.endScript();
         this.script = call;
+        this.unstarted = [];
       }
       if (call && isHosted(item))
         ledger.answer(call, record, { status: item.status === 'failed' ? 'failed' : 'completed' });
@@ -161,6 +188,7 @@ class RolloutReader implements JsonReader {
     if (!call) return ledger.whyUnknown(turn.session, asText(item.call_id));
     if (call === this.script) this.endScript();
     const result = codexResult(item.output);
+    if (result.status === 'failed') this.explainUnstarted(record, result.text);
     let outcome: Outcome = result;
     if (SPAWNS_AGENT.test(call.event.operation ?? '') && result.status === 'completed') {
       const child = spawned(result.text);
@@ -178,6 +206,12 @@ class RolloutReader implements JsonReader {
     return undefined;
   }
 
+  /** A script can write any error, so its words count only for a command that Codex itself shows never began. */
+  private explainUnstarted(record: JsonRecord, output: string): void {
+    const refused = this.unstarted.length === 1 && scriptRefusal(output);
+    if (refused) this.ledger.answer(this.unstarted.pop() as Call, record, refused);
+  }
+
   private readEvent(record: JsonRecord, event: JsonObject): Ignored {
     switch (event.type) {
       case 'user_message':
@@ -186,6 +220,10 @@ class RolloutReader implements JsonReader {
         const item = asObject(event.item);
         if (item.type === 'UserMessage') return this.readPrompt(record, textOf(item.content));
         const end = asEndEvent(item);
+        return end ? this.readEnd(record, end) : 'a progress event';
+      }
+      case 'sub_agent_activity': {
+        const end = asEndEvent({ ...event, type: 'SubAgentActivity', id: event.event_id });
         return end ? this.readEnd(record, end) : 'a progress event';
       }
       case 'task_started':
@@ -223,7 +261,7 @@ class RolloutReader implements JsonReader {
   private readEnd(record: JsonRecord, event: JsonObject): Ignored {
     const { ledger, turn } = this;
     const id = asText(event.call_id);
-    const time = timeOf(record.value.timestamp);
+    const time = this.timeOf(record);
     const ran = callAsRun(event);
     let call = ledger.find(turn.session, id);
     if (!call) {
@@ -231,7 +269,11 @@ class RolloutReader implements JsonReader {
       if (!ran || ledger.whyUnknown(turn.session, id) === REPEATED)
         return ledger.whyUnknown(turn.session, id);
       call = ledger.begin(record, turn, { id, ...ran, time }) as Call;
-      if (event.type === 'exec_command_end') this.script = undefined;
+      if (event.type === 'exec_command_end') {
+        this.script = undefined;
+        if (event.status === 'failed' && (event.exit_code ?? event.process_id) === undefined)
+          this.unstarted.push(call);
+      }
     } else if (ran && isAltered(call, event))
       ledger.ranAs(call, record, call.event.operation ?? '', ran.args);
     const server = asText(asObject(event.invocation).server);

@@ -1,11 +1,20 @@
 import { describeCall } from '../../calls/describe';
-import type { Call } from './ledger';
+import { refusal } from './codex-output';
+import type { Call, Outcome } from './ledger';
 
 const RUNS_COMMAND = /\btools\.(?:exec_command|shell_command)\(/;
 /** A command that is one string literal. One that the script puts together is not in its text. */
 const LITERAL_COMMAND =
   /\btools\.(?:exec_command|shell_command)\(\s*\{[^{}]{0,400}?\b(?:cmd|command)["']?\s*:\s*("[^"\\]*(?:\\[\s\S][^"\\]*)*"|'[^'\\]*(?:\\[\s\S][^'\\]*)*'|`[^`\\]*(?:\\[\s\S][^`\\]*)*`)\s*[,}]/g;
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', '\n': '' };
+
+const ERROR = 'Script error:\n';
+
+/** The refusal that ended a script, given its output. */
+export function scriptRefusal(output: string): Outcome | undefined {
+  const start = output.lastIndexOf(ERROR);
+  return start < 0 ? undefined : refusal(output.slice(start + ERROR.length));
+}
 
 const unquoted = (literal: string): string =>
   literal

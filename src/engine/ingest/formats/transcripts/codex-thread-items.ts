@@ -25,6 +25,8 @@ export function callOf(item: JsonObject): ItemCall | undefined {
       return { name: asText(item.tool) ?? item.type, args: item.arguments ?? {} };
     case 'collabAgentToolCall':
       return { name: asText(item.tool) ?? item.type, args: undefined };
+    case 'subAgentActivity':
+      return item.kind === 'started' ? { name: 'spawn_agent', args: undefined } : undefined;
     case 'webSearch':
       return { name: item.type, args: item.query ? { query: item.query } : undefined };
     case 'imageView':
@@ -73,7 +75,9 @@ export function annotate({ event }: Call, item: JsonObject, { name }: ItemCall):
     });
     event.privilege = deletes ? 'delete' : undefined;
   }
-  const child = SPAWNS_AGENT.test(name) ? asText(asArray(item.receiverThreadIds)[0]) : undefined;
+  const child = SPAWNS_AGENT.test(name)
+    ? asText(item.agentThreadId ?? asArray(item.receiverThreadIds)[0])
+    : undefined;
   if (child) event.child_session = child;
   return child;
 }

@@ -244,9 +244,14 @@ describe('Codex', () => {
     const [meta, ...own] = turn(rolloutLines(['Look.', shell('pwd')], id(3)), id(4));
     meta.payload.source = { subagent: { thread_spawn: { parent_thread_id: id(1) } } };
     const loaded = await read([meta, ...parent, ...own]);
-    expect(loaded.of('prompt').map(({ origin, session_id }) => [origin, session_id])).toEqual([
-      ['user_input', id(1)],
+    expect(
+      loaded
+        .of('prompt')
+        .map(({ origin, session_id }) => [origin, session_id])
+        .sort(),
+    ).toEqual([
       ['agent_generated', id(3)],
+      ['user_input', id(1)],
     ]);
     expect((await read(parent, [meta, ...parent, ...own])).chains).toHaveLength(2);
   });

@@ -1,5 +1,5 @@
 import { isUniqueCallId } from '../../../model/call-ids';
-import { asText, type JsonObject } from '../../../model/json';
+import { asObject, asText, type JsonObject } from '../../../model/json';
 import type { Location } from '../../../model/source';
 import { textDigest } from '../../calls/describe';
 import {
@@ -11,7 +11,9 @@ import {
   type Output,
   share,
 } from '../../format';
-import { type Proposal, proposalsOf, type Result, resultsOf } from './chat-parts';
+import { ApprovalParts } from './chat-approvals';
+import { approvalsOf, type Proposal, proposalsOf, type Result, resultsOf, statedStatus } from './chat-parts';
+import { asModelMessage, hasUiCall } from './chat-ui';
 import { APPROVAL_REQUEST, isHosted } from './codex-output';
 import { type Call, Ledger, NO_CALL, place, REPEATED, type Turn, textOf } from './ledger';
 
@@ -20,6 +22,9 @@ const ROLES = new Set(['system', 'developer', 'user', 'assistant', 'tool', 'func
 
 class ChatReader implements JsonReader {
   private readonly ledger: Ledger;
+  private readonly approvals: ApprovalParts;
+  /** The refused calls whose result has been read. They have their status before that. */
+  private readonly told = new WeakSet<Call>();
   private wrapper: JsonObject | undefined;
   private position = 0;
   private turn: Turn = {};
@@ -33,10 +38,11 @@ class ChatReader implements JsonReader {
 
   constructor(out: Output) {
     this.ledger = new Ledger(out, ID, 'Chat agent');
+    this.approvals = new ApprovalParts(this.ledger);
   }
 
   read(record: JsonRecord): Ignored {
-    const message = record.value;
+    const message = asModelMessage(record.value);
     const isInstruction = message.role === 'system' || message.role === 'developer';
     const [wrapper] = record.parents;
     if (wrapper !== this.wrapper || (!wrapper && message.role === 'system' && !this.wasInstruction))
@@ -46,19 +52,25 @@ class ChatReader implements JsonReader {
     if (isInstruction) return 'standing instructions';
     if (message.type === 'mcp_approval_response') return this.readApproval(record);
     const proposals = proposalsOf(message);
+    const approvals = approvalsOf(message);
     const results = resultsOf(message);
     if (proposals.length > 0) {
       this.nameSession(proposals[0].id ?? '');
       this.unanswered = message.role ? [] : this.unanswered.slice(-32);
-    } else if (results.length === 0) {
+    } else if (results.length + approvals.length === 0) {
       if (message.role !== 'user') return 'a message without a call';
-      const prompt = { at: place(record), position: this.position, text: textOf(message.content) };
+      const prompt = {
+        at: place(record),
+        position: this.position,
+        text: textOf(message.content ?? message.parts),
+      };
       if (this.turn.session) return this.readPrompt(prompt);
       this.early.push(prompt);
       return undefined;
     }
     return firstUse([
       ...proposals.map((proposal, index) => this.readCall(record, proposal, index)),
+      ...approvals.map((part) => this.approvals.read(record, this.turn.session, part)),
       ...results.map((result) => this.readResult(record, result)),
     ]);
   }
@@ -105,19 +117,15 @@ class ChatReader implements JsonReader {
     if (this.seen.has(key)) return REPEATED;
     this.seen.set(key, '');
     const { ledger, turn } = this;
-    const { type, output, error, status, approval_request_id: approval } = record.value;
+    const { type, output, error, operation, approval_request_id: approval } = record.value;
     const asked = ledger.find(turn.session, asText(approval));
     const isAwaited = asked && (asked.event.unanswered || asked.event.status === 'denied');
     const call = isAwaited ? asked : (ledger.begin(record, turn, proposal, true) as Call);
     if (isAwaited) ledger.ranAs(call, record, proposal.name, proposal.args);
+    if (asObject(operation).type === 'delete_file') call.event.privilege = 'delete';
     if (type === APPROVAL_REQUEST) ledger.decide(call, record, { pending: 'ask' });
     else if (isHosted(record.value))
-      ledger.answer(
-        call,
-        record,
-        { status: error || status === 'failed' ? 'failed' : 'completed' },
-        textOf(output ?? error),
-      );
+      ledger.answer(call, record, { status: statedStatus(record.value) }, textOf(output ?? error));
     else this.unanswered.push(call);
     return undefined;
   }
@@ -140,15 +148,23 @@ class ChatReader implements JsonReader {
       event.unanswered === true && (!name || name === event.operation);
     const call = id ? this.ledger.find(session, id) : this.unanswered.find(fits);
     if (!call) return id ? this.ledger.whyUnknown(session, id) : NO_CALL;
-    if (!call.event.unanswered) return REPEATED;
-    this.ledger.answer(call, at, result, text);
+    const isRefused = call.event.status === 'denied';
+    if (isRefused ? this.told.has(call) : !call.event.unanswered) return REPEATED;
+    // The model may be told of a refusal as an error.
+    this.ledger.answer(
+      call,
+      at,
+      isRefused && result.status !== 'completed' ? { status: 'denied' } : result,
+      text,
+    );
+    if (call.event.status === 'denied') this.told.add(call);
     return undefined;
   }
 }
 
 function isMessage({ value }: JsonRecord): boolean {
   if (ROLES.has(value.role as string))
-    return 'content' in value || 'tool_calls' in value || 'function_call' in value;
+    return 'content' in value || 'tool_calls' in value || 'function_call' in value || hasUiCall(value);
   return /^(?:function|custom_tool)_call(?:_output)?$/.test(asText(value.type) ?? '') && 'call_id' in value;
 }
 

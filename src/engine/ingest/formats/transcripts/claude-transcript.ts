@@ -35,6 +35,7 @@ class TranscriptReader implements JsonReader {
 
   read(record: JsonRecord): Ignored {
     const line = record.value;
+    if (isAgentNote(line)) return 'the settings of a sub-agent';
     const uuid = asText(line.uuid);
     if (uuid && this.links.has(uuid)) return REPEATED;
     const parentSession = asText(line.sessionId);
@@ -152,6 +153,14 @@ function promptText(line: JsonObject): string | undefined {
   return isTyped(text) ? asTyped(text) : undefined;
 }
 
+/** The one record of `agent-<id>.meta.json`, which stands beside a sub-agent's transcript. */
+function isAgentNote(line: JsonObject): boolean {
+  if (line.type !== undefined || typeof line.agentType !== 'string') return false;
+  return (
+    'toolUseId' in line || Object.keys(line).every((key) => key === 'agentType' || key === 'description')
+  );
+}
+
 /** Other agents write `parentUuid` too, with `parts` in place of `content`. */
 function isTranscriptLine({ value }: JsonRecord): boolean {
   if ('parentUuid' in value && 'sessionId' in value) return 'content' in asObject(value.message);
@@ -169,6 +178,7 @@ export const claudeTranscript: JsonFormat = {
   cannotProve:
     'Any effect or, in older versions, who or what allowed a call. The account that runs the agent can edit the file.',
   framing: 'json',
-  detect: (records) => share(records, isTranscriptLine),
+  detect: (records) =>
+    records.length === 1 && isAgentNote(records[0].value) ? 0.5 : share(records, isTranscriptLine),
   open: (out) => new TranscriptReader(out),
 };

@@ -323,3 +323,16 @@ describe('chat messages', () => {
     ]);
   });
 });
+
+it.each([
+  [{ agentType: 'Explore', description: 'Look around' }, 'claude-code'],
+  [{ agentType: 'Explore', toolUseId: 'toolu_1', spawnDepth: 1 }, 'claude-code'],
+  [{ agentType: 'robot', action: 'delete' }, 'unknown'],
+])('the lone record %j is of the format %s, and gives no event', async (record, format) => {
+  const { source } = await load({ 'agent-a.meta.json': JSON.stringify(record) });
+  expect([source.format, source.events, source.error === undefined]).toEqual([
+    format,
+    0,
+    format !== 'unknown',
+  ]);
+});

@@ -52,6 +52,10 @@ describe('PostgreSQL logs', () => {
     `LOG:  AUDIT: SESSION,${ids},${kind},${command},,,"${sql}",<not logged>`;
   const [BOTH, UNDONE, COPIED] = [`${A}; ${B}`, `BEGIN; ${A}; ROLLBACK`, 'CREATE TABLE c AS SELECT 1'];
   const BLOCK = `DO $$ BEGIN ${A}; END $$`;
+  const [PREPARE, KEEP, DROP] = ['PREPARE TRANSACTION', 'COMMIT PREPARED', 'ROLLBACK PREPARED'].map(
+    (words) => `${words} 'x'`,
+  );
+  const ATOMIC = `CREATE PROCEDURE p() BEGIN ATOMIC SELECT 1; ${B}; END`;
   const triggered = [audit('1,1', 'DELETE', A), audit('1,2', 'DELETE', B)];
   const raises = (sql) => ['ERROR:  no', 'CONTEXT:  PL/pgSQL function f() line 1', `STATEMENT:  ${sql}`];
   // biome-ignore format: a table
@@ -80,6 +84,20 @@ describe('PostgreSQL logs', () => {
     ['a rollback in one string', [`BEGIN; ${A}; ROLLBACK;`], ['refused']],
     ["another session's rollback", ['BEGIN', A, '[8] LOG:  statement: ROLLBACK', 'COMMIT'], ['applied']],
     ['a savepoint', ['BEGIN', A, 'SAVEPOINT s', B, 'ROLLBACK TO SAVEPOINT s', 'COMMIT'], ['applied', 'refused']],
+    ['a name that two savepoints have', ['BEGIN', 'SAVEPOINT s', A, 'SAVEPOINT s', B, 'ROLLBACK TO s', 'COMMIT'], ['applied', 'refused']],
+    ['the release of the inner one', ['BEGIN', 'SAVEPOINT s', A, 'SAVEPOINT s', B, 'RELEASE s', 'ROLLBACK TO s', 'COMMIT'], ['refused', 'refused']],
+    ['a savepoint that is used twice', ['BEGIN', A, 'SAVEPOINT s', B, 'ROLLBACK TO s', B, 'ROLLBACK TO s', 'COMMIT'], ['applied', 'refused', 'refused']],
+    ['a prepared transaction', ['BEGIN', A, PREPARE, KEEP], ['applied']],
+    ['a prepared transaction that is rolled back', ['BEGIN', A, PREPARE, B, DROP], ['refused', 'applied']],
+    ['a rollback while a prepared transaction waits', ['BEGIN', A, PREPARE, B, 'BEGIN', A, 'ROLLBACK', KEEP], ['applied', 'applied', 'refused']],
+    ['a commit while a prepared transaction waits', ['BEGIN', A, PREPARE, 'BEGIN', B, 'COMMIT'], ['unknown', 'applied']],
+    ['the end of another prepared transaction', ['BEGIN', A, PREPARE, "COMMIT PREPARED 'y'"], ['unknown']],
+    ['a name that is prepared again', ['BEGIN', A, PREPARE, 'BEGIN', B, PREPARE, KEEP], ['unknown', 'applied']],
+    ['a prepared transaction that cannot be ended', ['BEGIN', A, PREPARE, DROP, ...fails(DROP)], ['unknown']],
+    ['a transaction that cannot be prepared', ['BEGIN', A, PREPARE, ...fails(PREPARE), B], ['refused', 'applied']],
+    ['a failed transaction that is prepared', ['BEGIN', A, ...fails('SELECT 1'), PREPARE, B], ['refused', 'applied']],
+    ["a routine's END, which is no commit", ['BEGIN', A, ATOMIC, 'ROLLBACK'], ['refused', 'refused']],
+    ['an END after a routine', ['BEGIN', A, `${ATOMIC}; END`], ['applied', 'applied']],
     ['no commit', ['BEGIN', A], ['unknown']],
     ['an error', [A, ...fails(A)], ['refused']],
     ['an error of a statement that was not logged', [A, ...fails(B)], ['applied', 'refused']],
@@ -182,6 +200,21 @@ describe('statements', () => {
     ["COPY t TO '/tmp/t.csv'", 'COPY', true, 't'],
     ['EXPLAIN DELETE FROM t', 'EXPLAIN', false, undefined],
     ['EXPLAIN ANALYZE DELETE FROM t', 'DELETE', true, 't'],
+    ['EXPLAIN (ANALYZE) CREATE TABLE c AS SELECT * FROM t', 'CREATE', true, 'c'],
+    ['EXPLAIN CREATE TABLE c AS SELECT * FROM t', 'EXPLAIN', false, undefined],
+    ['EXPLAIN ANALYZE SELECT * INTO c FROM t', 'SELECT INTO', true, 'c'],
+    ['EXPLAIN ANALYZE SELECT * FROM t', 'EXPLAIN', false, 't'],
+    ['WITH n AS (SELECT * FROM t) SELECT * INTO c FROM n', 'SELECT INTO', true, 'c'],
+    ['WITH n AS (SELECT * FROM t) SELECT * FROM n', 'SELECT', false, 't'],
+    ['/* a /* b */ SELECT 1 */ DELETE FROM t', 'DELETE', true, 't'],
+    ["/* a /* b */ DELETE FROM t; it's old */ SELECT 1 FROM u", 'SELECT', false, 'u'],
+    ["SELECT '/*' /* a */; DELETE FROM t /* b */", 'DELETE', true, 't'],
+    ['CREATE PROCEDURE p() BEGIN ATOMIC SELECT 1; DELETE FROM t; END', 'CREATE', true, 'p'],
+    ['CREATE PROCEDURE p() BEGIN ATOMIC SELECT 1; END; DELETE FROM t', 'DELETE', true, 't'],
+    ['CREATE PROCEDURE p() BEGIN ATOMIC END; DELETE FROM t', 'DELETE', true, 't'],
+    ['CREATE RULE r AS ON INSERT TO u DO (SELECT 1; DELETE FROM t)', 'CREATE', true, undefined],
+    ['CREATE RULE r AS ON INSERT TO u DO (SELECT 1; SELECT 2); DELETE FROM t', 'DELETE', true, 't'],
+    ['CREATE TABLE "a(" (b int); DELETE FROM t', 'DELETE', true, 't'],
     ['SELECT 1; DROP TABLE IF EXISTS s.t', 'DROP', true, 's.t'],
     ['SELECT * INTO copy FROM t', 'SELECT INTO', true, 'copy'],
     ['COPY t (a, b) FROM STDIN', 'COPY', true, 't'],

@@ -5,7 +5,8 @@ import type { ImportedEvent } from '../../../format';
 import { MAY_DO_NOTHING } from '../doubts';
 import { fingerprint, takeIds } from '../request';
 import { withoutSecrets } from './secrets';
-import { readStatement, type Statement, withoutComments } from './sql';
+import { readStatement, type Statement } from './sql';
+import { withoutComments } from './tokens';
 
 /** One message of the server, whichever of its log formats it came in. */
 export interface Message {
@@ -75,7 +76,7 @@ export function newRun(message: Message, sql: string, logged: number, zone: stri
   return run;
 }
 
-export function relate(run: Run, { at }: Message): void {
+export function relate(run: Run, { at }: Pick<Message, 'at'>): void {
   if (at.offset === run.at.offset || at.offset === run.related?.at(-1)?.offset) return;
   run.related ??= [];
   run.related.push(at);

@@ -2,16 +2,19 @@ import { type Ignored, NOT_OWNED, type Output } from '../../../format';
 import { NO_COMMIT } from '../doubts';
 import { readEntry, takeEntry } from './audit';
 import { Commits } from './commits';
+import { PreparedTransactions } from './prepared';
 import { isCaller, Query } from './query';
 import { AUDITED, bind, FINISHED, type Message, newRun, type Run, relate, STARTED, undo } from './run';
 import { SearchPath } from './search-path';
-import type { Statement } from './sql';
 
 interface Session {
   /** The runs of the last query, or all those of an open transaction: their results are not known yet. */
   runs: Run[];
   /** The last query, until an error ends it. */
   query: Query | undefined;
+  /** The runs that set the savepoints which still stand, oldest first. */
+  savepoints: Run[];
+  prepared: PreparedTransactions | undefined;
   inTransaction: boolean;
   isAborted: boolean;
   /** The last statement ended a transaction and began the next. */
@@ -44,6 +47,8 @@ export class Sessions {
       session = {
         runs: [],
         query: undefined,
+        savepoints: [],
+        prepared: undefined,
         inTransaction: false,
         isAborted: false,
         reopens: false,
@@ -87,6 +92,7 @@ export class Sessions {
     this.settleError(session);
     if (session.inTransaction) undo(session.runs, 'unknown', 'no commit recorded');
     this.release(session);
+    session.prepared?.close();
   }
 
   private ran(session: Session, message: Message, sql: string, how: number): void {
@@ -110,21 +116,28 @@ export class Sessions {
     session.reopens = run.statement.reopens;
     session.runs.push(run);
     session.searchPath.follow(run);
-    this.control(session, message, run.statement);
+    this.control(session, message, run);
     session.query = new Query(run);
     return session.query;
   }
 
-  private control(session: Session, message: Message, { control, savepoint }: Statement): void {
+  private control(session: Session, message: Message, run: Run): void {
+    const { control, savepoint } = run.statement;
+    const { runs, savepoints } = session;
+    const keeps = control === 'commit' || control === 'prepare';
     if (control === 'begin') session.inTransaction = true;
-    else if (control === 'rollback' || (control === 'commit' && session.isAborted))
-      this.rollBack(session, message);
-    else if (control === 'commit') session.inTransaction = false;
-    else if (control === 'rollback to') {
-      const { runs } = session;
-      const isMark = ({ statement }: Run): boolean =>
-        statement.control === 'savepoint' && statement.savepoint === savepoint;
-      const mark = runs.findLastIndex(isMark);
+    else if (control === 'rollback' || (keeps && session.isAborted)) this.rollBack(session, message);
+    else if (keeps) session.inTransaction = false;
+    else if (control === 'savepoint') savepoints.push(run);
+    else if (control === 'release' || control === 'rollback to') {
+      const place = savepoints.findLastIndex(({ statement }) => statement.savepoint === savepoint);
+      if (control === 'release') {
+        // A failed transaction refuses it.
+        if (place >= 0 && !session.isAborted) savepoints.length = place;
+        return;
+      }
+      savepoints.length = place + 1;
+      const mark = place < 0 ? -1 : runs.lastIndexOf(savepoints[place]);
       // What is undone is settled, and letting it go keeps a run of rollbacks linear.
       const undone = runs.splice(mark + 1);
       undo(undone, mark < 0 ? 'unknown' : 'refused', 'rolled back');
@@ -185,7 +198,7 @@ export class Sessions {
     const { control, endsWithin } = run.statement;
     // A commit that fails, as on a deferred constraint, takes its transaction with it. It may be what follows it that fails.
     if (control === 'commit' && endsWithin) undo(session.runs, 'unknown', 'an error came with the commit');
-    if (control === 'commit') this.rollBack(session, error);
+    if (control === 'commit' || control === 'prepare') this.rollBack(session, error);
     session.reopens &&= control !== 'commit' || endsWithin;
     relate(run, error);
     // The rest of an error message may quote the row's values.
@@ -214,7 +227,22 @@ export class Sessions {
     session.error = session.query = undefined;
   }
 
+  /** Follows the last statement if it is a step of a two-phase commit, once it is known not to have failed. */
+  private followTwoPhase(session: Session): void {
+    const last = session.runs.at(-1);
+    const control = last?.event.result === 'applied' ? last.statement.control : undefined;
+    if (!last || !control) return;
+    if (control === 'prepare') {
+      session.prepared ??= new PreparedTransactions(({ at, event, related }) =>
+        this.out.emit(at, event, related),
+      );
+      session.prepared.add(last, session.runs.splice(0));
+    } else if (control === 'commit prepared' || control === 'rollback prepared') session.prepared?.end(last);
+  }
+
   private release(session: Session): void {
+    this.followTwoPhase(session);
+    if (session.savepoints.length > 0) session.savepoints = [];
     const isCommitted = session.runs.some(({ statement }) => statement.control === 'commit');
     for (const { at, event, related } of session.runs) {
       if (

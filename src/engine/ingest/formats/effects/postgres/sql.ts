@@ -1,4 +1,7 @@
 import { byName } from '../../../../model/arrays';
+import { isComment, replaceTokens, statementsOf } from './tokens';
+
+type TwoPhase = 'prepare' | 'commit prepared' | 'rollback prepared';
 
 /** What a logged statement, or a string of several, does. */
 export interface Statement {
@@ -12,7 +15,7 @@ export interface Statement {
   otherTargets?: string[];
   privilege?: 'delete' | 'execute';
   /** Its last word on the transaction. */
-  control?: 'begin' | 'commit' | 'rollback' | 'savepoint' | 'rollback to';
+  control?: 'begin' | 'commit' | 'rollback' | 'savepoint' | 'rollback to' | 'release' | TwoPhase;
   savepoint?: string;
   /** It ends a transaction and begins the next. */
   reopens: boolean;
@@ -29,8 +32,6 @@ export interface Statement {
   comments: string;
 }
 
-const LITERAL_OR_COMMENT =
-  /"[^"]*"|\b[eE]'[^'\\]*(?:\\.[^'\\]*)*'?|'[^']*'?|--[^\n]*|\/\*.*?(?:\*\/|$)|\$([a-zA-Z_]\w*|)\$.*?(?:\$\1\$|$)/gs;
 const NAME = String.raw`((?:"[^"]+"|[\w$\x80-\uffff]+)(?:\.(?:"[^"]+"|[\w$\x80-\uffff]+))*)`;
 const after = (words: string): RegExp => new RegExp(String.raw`${words}\s+(?:only\s+)?${NAME}`, 'i');
 const OPTION = String.raw`(?:full|freeze|verbose|analy[sz]e|concurrently|table|index|schema|database|system)\b`;
@@ -121,6 +122,10 @@ function actionsOf(code: string, verb = firstWord(code)): Action[] {
   if (verb === 'WITH' || isCopyOut || verb === 'ANALYZE') {
     const starts = Array.from(code.matchAll(INNER_WRITE), ({ index }) => index);
     if (starts.length > 0) return starts.flatMap((start, n) => actionsOf(code.slice(start, starts[n + 1])));
+    const creation = verb === 'ANALYZE' ? code.search(/\bcreate\s/i) : -1;
+    if (creation >= 0) return actionsOf(code.slice(creation));
+    const made = INTO.exec(code)?.[1];
+    if (made) return [{ verb: 'SELECT INTO', writes: true, target: made }];
     const own = verb === 'WITH' ? 'SELECT' : /^\s*explain/i.test(code) ? 'EXPLAIN' : verb;
     return [{ verb: own, writes: false, target: FROM.exec(code)?.[1] }];
   }
@@ -130,6 +135,16 @@ function actionsOf(code: string, verb = firstWord(code)): Action[] {
   const named = TARGETS.get(verb)?.exec(code);
   if (named && (verb === 'DROP' || verb === 'TRUNCATE')) return listed(verb, code, named);
   return [{ verb, writes: isCopyIn || WRITES.has(verb), target: named?.[1] }];
+}
+
+function controlOf(verb: string, code: string, isFirst: boolean): Statement['control'] {
+  if (verb === 'PREPARE') return /^\s*prepare\s+transaction\s+''/i.test(code) ? 'prepare' : undefined;
+  // After other statements it may release a savepoint of the same string, which no other line knows.
+  if (verb === 'RELEASE') return isFirst ? 'release' : undefined;
+  const control = CONTROLS.get(verb);
+  if (control !== 'commit' && control !== 'rollback') return control;
+  if (/\sprepared\b/i.test(code)) return `${control} prepared`;
+  return control === 'rollback' && /\bto\b/i.test(code) ? 'rollback to' : control;
 }
 
 const DELETES = new Set(['DELETE', 'DROP', 'TRUNCATE']);
@@ -150,9 +165,9 @@ function takeAction(whole: Statement, { verb, writes, target }: Action): void {
 /** Reads verbs and names, not grammar: a user's function that writes from inside a SELECT goes unseen. */
 export function readStatement(sql: string): Statement {
   let comments = '';
-  const code = sql.replace(LITERAL_OR_COMMENT, (token) => {
+  const code = replaceTokens(sql, (token) => {
     if (token[0] === '"') return token;
-    if (token[0] !== '-' && token[0] !== '/') return "''";
+    if (!isComment(token)) return "''";
     comments += `${token} `;
     return ' ';
   });
@@ -173,7 +188,7 @@ export function readStatement(sql: string): Statement {
     comments,
   };
   let hasEnded = false;
-  for (const part of code.includes(';') ? code.split(';') : [code]) {
+  for (const part of statementsOf(code)) {
     const word = firstWord(part);
     if (word === '') continue;
     whole.words.push(word);
@@ -191,8 +206,8 @@ export function readStatement(sql: string): Statement {
     if (word === 'COPY' && /\b(?:to|from)\s+program\b/i.test(part)) whole.privilege = 'execute';
     const [one] = actions;
     whole.endsWithin ||= hasEnded || one.verb === 'CALL' || (one.verb === 'DO' && /\bcommit\b/i.test(sql));
-    const control = CONTROLS.get(one.verb);
-    const isRollback = control === 'rollback' && !/\bto\b/i.test(part);
+    const control = controlOf(one.verb, part, whole.words.length === 1);
+    const isRollback = control === 'rollback';
     // Writes that follow a rollback or a new beginning, or stand between a commit and a rollback, fare differently.
     whole.isSplit ||= hasEnded && (one.writes ? whole.reopens || whole.control === 'rollback' : isRollback);
     if (!control) continue;
@@ -200,15 +215,11 @@ export function readStatement(sql: string): Statement {
       whole.reopens = true;
       continue;
     }
-    whole.control = control === 'rollback' && !isRollback ? 'rollback to' : control;
+    whole.control = control;
     whole.savepoint = part.trim().split(/\s/).at(-1)?.toLowerCase();
     if (control !== 'commit' && !isRollback) continue;
     hasEnded = true;
     whole.reopens = /\band\s+chain\b/i.test(part);
   }
   return whole;
-}
-
-export function withoutComments(sql: string): string {
-  return sql.replace(LITERAL_OR_COMMENT, (token) => (token[0] === '-' || token[0] === '/' ? ' ' : token));
 }

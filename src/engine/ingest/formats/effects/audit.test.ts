@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { expectRoundTrip, jsonl, load } from '../../../../testing/load';
+import { loadClean, otlpTraces, T0, toolSpan } from '../../../../testing/spans';
 
 async function read(content, format) {
   const loaded = await load({ log: content });
@@ -189,6 +190,30 @@ describe('Kubernetes audit', () => {
     expect(await events(content)).toMatchObject([
       { principal: 'ann', operation: 'create', target: 'prod/secrets/db', result: 'applied', request_id: 'a1' },
     ]);
+  });
+
+  it.each([
+    ['Metadata', []],
+    ['Request', ['effect-once']],
+  ])('two deletes of one object at the level %s break %j', async (level, broken) => {
+    const deletes = ['4c8c1b04-0000-4a20-9020-000000000001', '4c8c1b04-0000-4a20-9020-000000000002'].map(
+      (auditID) => ({
+        ...started,
+        level,
+        requestReceivedTimestamp: new Date(T0 + 12).toISOString(),
+        auditID,
+        verb: 'delete',
+        stage: 'ResponseComplete',
+        objectRef: { resource: 'secrets', namespace: 'prod', name: 'db' },
+        responseStatus: { code: 200 },
+      }),
+    );
+    const call = toolSpan(1, undefined, ['c', 'remove', { name: 'db' }], {
+      'gen_ai.tool.call.result': deletes.map(({ auditID }) => auditID).join(' '),
+    });
+    const loaded = await loadClean({ log: jsonl(deletes), trace: otlpTraces([call]) });
+    expect([loaded.chains.length, loaded.broken]).toEqual([1, broken]);
+    expect(loaded.of('effect').filter(({ observations }) => !observations)).not.toEqual([]);
   });
 
   it('tells one write to two clusters apart', async () => {

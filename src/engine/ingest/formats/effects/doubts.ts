@@ -10,6 +10,9 @@ export const MAY_DO_NOTHING = doubt(
   'The statement may change nothing, or other rows, when it is run again, and the log does not show which.',
 );
 export const NO_CONTENT = doubt('The log leaves out part of what each request asked for.');
+export const MAY_BE_DRY_RUN = doubt(
+  'The audit level leaves out the options of a delete, so all but one may have been dry runs.',
+);
 export const INSIDE_CONTAINER = doubt(
   'The log does not show whether a session in a container changed anything.',
 );

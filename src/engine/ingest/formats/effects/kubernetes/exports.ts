@@ -11,6 +11,7 @@ function nested(value: unknown): unknown {
 function fromAksTable(row: JsonObject): JsonObject {
   return {
     auditID: row.AuditId,
+    level: row.Level,
     stage: row.Stage,
     verb: row.Verb,
     requestURI: row.RequestUri,

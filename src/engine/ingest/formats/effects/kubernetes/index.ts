@@ -15,6 +15,7 @@ import { INSIDE_CONTAINER, NO_CONTENT } from '../doubts';
 import { CLOUDWATCH } from '../envelope';
 import { fingerprint, httpResult, takeIds } from '../request';
 import { ClusterSigns, type Uids, uidsOf } from './clusters';
+import { DeletesWithoutOptions, isDryRun } from './dry-runs';
 import { auditEventIn, isOtherLog } from './exports';
 
 const READS = new Set(['get', 'list', 'watch', 'head', 'options']);
@@ -30,15 +31,6 @@ const isAudit = (value: JsonObject): boolean =>
   typeof value.auditID === 'string' && typeof value.verb === 'string';
 
 const metadataOf = (object: unknown): JsonObject => asObject(asObject(object).metadata);
-
-/** A delete or an eviction may state it in its options. In any other body, `dryRun` is only data. */
-function isDryRun({ verb, requestObject }: JsonObject, uri: string, part: string | undefined): boolean {
-  if (/[?&]dryRun=All\b/.test(uri)) return true;
-  const isDelete = verb === 'delete' || verb === 'deletecollection';
-  if (!isDelete && part !== 'eviction') return false;
-  const options = isDelete ? requestObject : asObject(requestObject).deleteOptions;
-  return asArray(asObject(options).dryRun).includes('All');
-}
 
 function describeWrite(event: ImportedEvent, record: JsonObject, isNamed: boolean): void {
   const { verb, requestObject, responseObject } = record;
@@ -112,6 +104,7 @@ interface Request {
   related?: Location[];
   readonly uri: unknown;
   readonly uids: Uids | undefined;
+  readonly lacksOptions: boolean;
   /** When its last stage was logged, once that has been read. */
   end?: string;
   /** Of two records, the one with the higher rank stands for the request. */
@@ -130,6 +123,7 @@ class AuditReader implements JsonReader {
   private readonly running = new Map<string, Request>();
   private readonly finished = new Map<string, Request>();
   private readonly signs = new ClusterSigns();
+  private readonly deletes = new DeletesWithoutOptions();
 
   constructor(private readonly out: Output) {}
 
@@ -148,6 +142,7 @@ class AuditReader implements JsonReader {
       related: undefined,
       uri: value.requestURI,
       uids: event.access === 'write' ? uidsOf(value) : undefined,
+      lacksOptions: event.privilege === 'delete' && value.level === 'Metadata',
       end: isFinal ? (asText(value.stageTimestamp ?? event.timestamp) ?? '') : undefined,
       rank: (isFinal ? 4 : 0) + (isObject(value.responseStatus) ? 2 : 0) + (value.responseObject ? 1 : 0),
     };
@@ -179,8 +174,9 @@ class AuditReader implements JsonReader {
     }
   }
 
-  private emit({ at, event, related, uids }: Request): void {
+  private emit({ at, event, related, uids, lacksOptions }: Request): void {
     if (uids) this.signs.mark(event, uids);
+    if (lacksOptions) this.deletes.mark(event);
     this.out.emit(at, event, related);
   }
 }

@@ -12,7 +12,7 @@ import {
   type TextFormat,
   type TextReader,
 } from '../../format';
-import { DATED, withoutCollector } from '../effects/collectors';
+import { withoutCollector } from '../effects/collectors';
 import { CsvReader, columnKey, findHeader, type HeaderTest, headerLine, type RowReader } from './csv';
 import { type Reading, RecordMapper } from './events';
 import { MAPPED_PREFIX } from './ids';
@@ -23,6 +23,9 @@ import { cellText } from './values';
 
 /** Surer than any reader that goes by the look of a file, and less sure than the contract's. */
 const ANALYST_IS_SURE = 0.95;
+
+/** A mapped line continues no other, so spaces after a time are its own padding. */
+const OWN_TIME = /^\s*\d{4}-\d\d-\d\d/;
 
 type Reader<F extends Format> = Omit<F, keyof FormatInfo>;
 
@@ -119,7 +122,7 @@ function textReader(reading: Reading): Reader<TextFormat> {
   const parseLine = lineParser(mapping.line ?? '', pathsOf(mapping).flatMap(columnsOf));
   // An analyst's template describes the whole line, with any prefix.
   const parse = isShipped
-    ? (line: string): JsonObject | undefined => parseLine(withoutCollector(line, DATED))
+    ? (line: string): JsonObject | undefined => parseLine(withoutCollector(line, OWN_TIME))
     : parseLine;
   const fits = fitTest(mapping);
   return {

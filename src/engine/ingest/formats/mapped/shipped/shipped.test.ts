@@ -191,6 +191,13 @@ it.each([
   },
 );
 
+it.each(['', `${TIME} `])('reads an agentgateway line whose tabs became spaces, after %j', async (prefix) => {
+  const line = `${TIME}     info    request gateway=g http.status=200 mcp.method=tools/call gen_ai.tool.name=pay`;
+  expect((await read('agentgateway', prefix + line)).events).toMatchObject([
+    { timestamp: TIME, operation: 'pay' },
+  ]);
+});
+
 it("reads Docker's calls without taking a summary for arguments", async () => {
   const { events } = await read(
     'docker-mcp-gateway',

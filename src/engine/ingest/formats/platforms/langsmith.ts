@@ -22,6 +22,13 @@ const traceOf = (run: JsonObject): string | undefined =>
 const parentOf = (run: JsonObject): string | undefined =>
   asText(run.parent_run_id) ?? asText(asText(run.dotted_order)?.split('.').at(-2)?.split('Z')[1]);
 
+/** `wrapAISDK` records both parameters of a Vercel tool: its input, and options with the call id and the history. */
+function vercelCall(inputs: unknown): { input: unknown; callId: string } | undefined {
+  const [input, options] = asArray(asObject(inputs).args);
+  const callId = asText(asObject(options).toolCallId);
+  return callId === undefined ? undefined : { input, callId };
+}
+
 function runSpan(run: JsonObject, at: Location): Span {
   const extra = asObject(structure(run.extra));
   const metadata = asObject(extra.metadata);
@@ -30,6 +37,8 @@ function runSpan(run: JsonObject, at: Location): Span {
   const hasOutputs = Object.keys(outputs).length > 0;
   const isTool = run.run_type === 'tool';
   const parentId = parentOf(run);
+  const inputs = structure(run.inputs) ?? run.inputs;
+  const wrapped = isTool ? vercelCall(inputs) : undefined;
   return {
     at,
     spanId: String(run.id),
@@ -42,14 +51,18 @@ function runSpan(run: JsonObject, at: Location): Span {
     statusMessage: asText(run.error),
     attributes: {
       'langsmith.span.kind': run.run_type === 'chain' && !parentId ? 'agent' : run.run_type,
-      'input.value': structure(run.inputs) ?? run.inputs,
+      'input.value': wrapped ? { input: wrapped.input } : inputs,
       'output.value': hasOutputs
         ? isTool
           ? (message.content ?? outputs.output ?? outputs)
           : outputs
         : undefined,
       'tool_call.id':
-        message.tool_call_id ?? extra.tool_call_id ?? metadata.tool_call_id ?? metadata.lc_tool_call_id,
+        message.tool_call_id ??
+        extra.tool_call_id ??
+        metadata.tool_call_id ??
+        metadata.lc_tool_call_id ??
+        wrapped?.callId,
       'session.id': metadata.thread_id ?? metadata.session_id ?? metadata.conversation_id,
       'user.id': metadata.user_id,
     },

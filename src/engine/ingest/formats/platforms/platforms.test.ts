@@ -92,6 +92,32 @@ test.each([
   expect(loaded.broken).toEqual(broken);
 });
 
+test.each([
+  [{ path: '/a' }, []],
+  [{ path: '/a', force: false }, []],
+  [{ path: '/b' }, ['witness-binding']],
+])("LangSmith: a wrapped Vercel tool's %j is read without the SDK's options", async (input, broken) => {
+  const messages = [{ role: 'user', content: 'Remove it' }];
+  const content = [{ type: 'tool-call', toolCallId: ID, toolName: 'rm', input: '{"path":"/a"}' }];
+  const loaded = await loadClean(
+    jsonl([
+      run(2, 'llm', 'model', { inputs: { messages }, outputs: { content } }),
+      run(3, 'tool', 'rm', {
+        inputs: { args: [input, { toolCallId: ID, messages }] },
+        outputs: { outputs: 'gone' },
+      }),
+    ]),
+  );
+  expect(loaded.tools).toMatchObject([{ call_id: ID, target: input.path }]);
+  expect(loaded.broken).toEqual(broken);
+});
+
+test('LangSmith: the two arguments of another function are kept', async () => {
+  const inputs = { args: [{ a: 1 }, { b: 2 }] };
+  const { tools } = await loadClean(jsonl([run(3, 'tool', 'merge', { inputs })]));
+  expect(tools).toMatchObject([{ arguments: JSON.stringify(inputs) }]);
+});
+
 test('LangSmith: two halves are one run in either order, and one half is unanswered', async () => {
   const post = [run(2, 'tool', 'refund', { inputs: { amount: 5 }, outputs: {}, end_time: null })];
   const patch = [

@@ -25,6 +25,15 @@ test.each([
 });
 
 test.each([
+  ['Error: pay is not a valid tool, try one of [refund].', 'failed'],
+  ["Error invoking tool 'pay' with kwargs {} with error: no amount", 'failed'],
+  ['Log: Error: pay is not a valid tool, try one of [refund].', 'completed'],
+])('a LangChain call without a span or a status, answered with %j, is %s', async (content, status) => {
+  const { tools } = await read(proposal, generate(4, [USER, { role: 'tool', tool_call_id: ID, content }]));
+  expect(tools).toMatchObject([{ status }]);
+});
+
+test.each([
   [5, []],
   [500, ['witness-binding']],
 ])('a Vercel call whose span pays %d is one action', async (amount, broken) => {

@@ -97,6 +97,9 @@ const INVALID_CALL =
 /** How LangChain's human-in-the-loop middleware tells it of a refusal. */
 export const REJECTED_CALL = /^User rejected the tool call for `/;
 
+/** How LangChain tells it that a call fitted no tool. Langfuse records the message without its status. */
+const UNFIT_CALL = /^Error(?:: \S+ is not a valid tool, try one of \[| invoking tool '[^']+' with kwargs )/;
+
 function toolResult(id: string, content: unknown, holder: JsonObject): ToolResult {
   const { type, value, reason } = holder.type === 'tool-result' ? asObject(content) : asObject(undefined);
   const text = excerpt(value ?? reason ?? content);
@@ -107,7 +110,10 @@ function toolResult(id: string, content: unknown, holder: JsonObject): ToolResul
     return { id, text, status: 'denied', isByPerson: true };
   if (decision === 'respond' || INVALID_CALL.test(text ?? '')) return { id, text, status: 'not_started' };
   const hasFailed =
-    asText(type)?.startsWith('error-') || holder.is_error === true || holder.status === 'error';
+    asText(type)?.startsWith('error-') ||
+    holder.is_error === true ||
+    holder.status === 'error' ||
+    UNFIT_CALL.test(text ?? '');
   return { id, text, status: hasFailed ? 'failed' : 'completed' };
 }
 

@@ -1,7 +1,7 @@
-import { isObject } from '../../../model/json';
+import { asObject, isObject, type JsonObject } from '../../../model/json';
 import { InputError } from '../../../model/limits';
 import { type Ignored, type JsonFormat, NOT_OWNED, type TextFormat, type TextReader } from '../../format';
-import { parseLiteral } from './literals';
+import { CUT, parseLiteral } from './literals';
 import { isLogRow, rowTraceId } from './rows';
 import { traceId } from './span';
 
@@ -11,6 +11,13 @@ const TRACE_LINE = /^ {2}traceId: \S*(?:'[\da-f]{32}'|undefined)/;
 const OWN_LINE = /^ {2}(?:instrumentation(?:Scope|Library)|traceState|severityText): /;
 /** A log record has its span's id in this place. */
 const SPAN_START = /\n {2}traceId: '([\da-f]{32})',\n {2}(?:parent\w+|traceState|name): /;
+
+/** An attribute may be a structure, of which the exporter prints two levels. A message's parts lie deeper. */
+function cutAttributes({ attributes }: JsonObject): number {
+  return Object.values(asObject(attributes)).filter(
+    (value) => typeof value === 'object' && JSON.stringify(value).includes(`"${CUT}"`),
+  ).length;
+}
 
 /** The JavaScript SDK's console exporters print each record as a block in Node's notation, among the program's output. */
 export function consoleFormat(rows: JsonFormat): TextFormat {
@@ -48,6 +55,7 @@ export function consoleFormat(rows: JsonFormat): TextFormat {
             throw new InputError(
               'the printed record is cut off or mixed with other output; export OTLP/JSON',
             );
+          value.droppedAttributesCount = cutAttributes(value);
           return reader.read({ line, offset, length, value, path: '', parents: [] });
         },
         finish: () => reader.finish?.(),

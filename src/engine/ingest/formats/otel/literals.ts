@@ -1,12 +1,15 @@
 import { tryParseJson } from '../../../model/json';
 
+/** What stands for a value that the printer left out. */
+export const CUT = '[truncated]';
+
 const TOKEN = new RegExp(
   [
     // A text that is not closed runs to the end, so that no search starts again inside it.
     /(['"`])((?:[^\\'"`]+|\\.|(?!\1)['"`])*)(?:\1|\\?$)(\.\.\. \d+ more characters?)?( \+[ \t]*\n *)?/,
     /,\s{1,64}\.\.\. \d+ more items?/,
     /\[(?:Object|Array|Getter|Circular|Function)[^\]]{0,64}\]/,
-    /=>|-?\d[\d.e+-]*|[A-Za-z_$][\w$]*(?:\(\d+\))?(?::| [{[])?/,
+    /=>|-?\d[\d.e+-]*|-Infinity|[A-Za-z_$][\w$]*(?:\(\d+\)(?: \[Uint8Array\])?)?(?::| [{[])?/,
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -43,12 +46,12 @@ export function parseLiteral(text: string): unknown {
   let begun = '';
   const json = text.replace(TOKEN, (token, quote?: string, body = '', cut?: string, plus?: string) => {
     if (quote) {
-      const whole = begun + respelled(body) + (cut ? '[truncated]' : '');
+      const whole = begun + respelled(body) + (cut ? CUT : '');
       begun = plus ? whole : '';
       return plus ? '' : `"${whole}"`;
     }
-    if (token.includes('more item')) return ',"[truncated]"';
-    if (token.startsWith('[')) return token.includes('null prototype') ? '' : '"[truncated]"';
+    if (token.includes('more item')) return `,"${CUT}"`;
+    if (token.startsWith('[')) return token.includes('null prototype') ? '' : `"${CUT}"`;
     if (/^-?\d/.test(token)) return token;
     if (token.endsWith(':')) return `"${token.slice(0, -1)}":`;
     // A class's name before its members is dropped.

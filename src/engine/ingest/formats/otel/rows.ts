@@ -159,7 +159,7 @@ export function rowSpan(record: JsonRecord): Span {
     attributes: attributesOf(row),
     events: eventsOf(row),
     resource: resourceOf(row),
-    dropped: 0,
+    dropped: Number(row.droppedAttributesCount) || 0,
   };
 }
 

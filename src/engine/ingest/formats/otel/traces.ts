@@ -7,6 +7,7 @@ import { type Call, groupCalls, mentionAt, pairProposals } from './calls';
 import { factsOf } from './dialects';
 import { readExchange } from './exchange';
 import type { Facts } from './facts';
+import { CUT } from './literals';
 import type { ToolResult } from './messages';
 import { Prompts } from './prompts';
 import { resumedCalls } from './resumed';
@@ -136,6 +137,7 @@ export class Traces {
 
     for (const { step, key, time, origin, cause, basis } of prompts.all) {
       const { asked, at } = step.facts;
+      const isWithheld = asked === CUT || isMasked(asked);
       this.out.emit(at, {
         stage: 'prompt',
         component: agentOf(step),
@@ -147,8 +149,8 @@ export class Traces {
         session_id: step.session,
         principal: step.principal,
         origin,
-        text: isMasked(asked) ? undefined : asked,
-        withheld: isMasked(asked) ? ['text'] : undefined,
+        text: isWithheld ? undefined : asked,
+        withheld: isWithheld ? ['text'] : undefined,
       });
     }
     for (const call of calls) {

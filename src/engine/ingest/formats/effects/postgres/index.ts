@@ -122,6 +122,7 @@ const COLUMN = {
   user: 1,
   database: 2,
   session: 5,
+  tag: 7,
   level: 11,
   message: 13,
   detail: 14,
@@ -181,6 +182,7 @@ export const postgresCsv: TextFormat = {
           database: known(unquoted(cells[COLUMN.database])),
           application: known(unquoted(cells[COLUMN.application])),
           level: unquoted(cells[COLUMN.level]),
+          tag: unquoted(cells[COLUMN.tag]),
           text: unquoted(cells[COLUMN.message]),
         };
         return readWhole(
@@ -221,6 +223,7 @@ export const postgresJson: JsonFormat = {
           database: asText(value.dbname),
           application: asText(value.application_name),
           level: value.error_severity as string,
+          tag: asText(value.ps),
           text: value.message as string,
         };
         return readWhole(

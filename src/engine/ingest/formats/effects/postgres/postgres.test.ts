@@ -56,6 +56,13 @@ describe('PostgreSQL logs', () => {
     (words) => `${words} 'x'`,
   );
   const ATOMIC = `CREATE PROCEDURE p() BEGIN ATOMIC SELECT 1; ${B}; END`;
+  const BOUND = 'INSERT INTO a VALUES ($1)';
+  const afterRun = (error, ...context) => [
+    `LOG:  execute s1: ${BOUND}`,
+    `ERROR:  ${error}`,
+    ...context.map((text) => `CONTEXT:  ${text}`),
+    `STATEMENT:  ${BOUND}`,
+  ];
   const triggered = [audit('1,1', 'DELETE', A), audit('1,2', 'DELETE', B)];
   const raises = (sql) => ['ERROR:  no', 'CONTEXT:  PL/pgSQL function f() line 1', `STATEMENT:  ${sql}`];
   // biome-ignore format: a table
@@ -98,6 +105,12 @@ describe('PostgreSQL logs', () => {
     ['a failed transaction that is prepared', ['BEGIN', A, ...fails('SELECT 1'), PREPARE, B], ['refused', 'applied']],
     ["a routine's END, which is no commit", ['BEGIN', A, ATOMIC, 'ROLLBACK'], ['refused', 'refused']],
     ['an END after a routine', ['BEGIN', A, `${ATOMIC}; END`], ['applied', 'applied']],
+    ["a bad value for a statement's next run", afterRun('invalid input', "unnamed portal parameter $1 = '...'"), ['applied', 'refused']],
+    ['a bad value for a named portal', afterRun('invalid input', 'JSON data, line 1: x\n\tportal "p" parameter $1'), ['applied', 'refused']],
+    ["too few values for a statement's next run", afterRun('bind message supplies 0 parameters'), ['applied', 'refused']],
+    ['an error of the run itself, with its values', afterRun('duplicate key', "unnamed portal with parameters: $1 = '1'"), ['refused']],
+    ['a savepoint in the string that begins', ['BEGIN; SAVEPOINT s', A, 'ROLLBACK'], ['refused']],
+    ['a savepoint in the string that begins, and a commit', ['BEGIN; SAVEPOINT s', A, 'COMMIT'], ['applied']],
     ['no commit', ['BEGIN', A], ['unknown']],
     ['an error', [A, ...fails(A)], ['refused']],
     ['an error of a statement that was not logged', [A, ...fails(B)], ['applied', 'refused']],
@@ -172,6 +185,21 @@ describe('PostgreSQL logs', () => {
     expect(events).toMatchObject([
       { text: 'DELETE FROM "T"\n\nWHERE a = 1', target: '"T"', result: 'refused' },
     ]);
+  });
+
+  it.each([
+    ['BIND', ['applied', 'refused']],
+    ['PARSE', ['applied', 'refused']],
+    ['INSERT', ['refused']],
+  ])('takes an error in the step %s, after a run of the same text, as %j', async (ps, results) => {
+    const ran = `execute s1: ${BOUND}`;
+    const csv = row('LOG', ran) + row('ERROR', 'value too long', BOUND).replace('DELETE', ps);
+    const json = jsonl([
+      { pid: 7, error_severity: 'LOG', message: ran },
+      { pid: 7, error_severity: 'ERROR', message: 'value too long', statement: BOUND, ps },
+    ]);
+    for (const content of [csv, json])
+      expect((await writes(content)).map(({ result }) => result)).toEqual(results);
   });
 
   it('reads the JSON log', async () => {

@@ -19,6 +19,8 @@ export interface Message {
   readonly database: string | undefined;
   readonly application: string | undefined;
   readonly level: string;
+  /** The command tag, which only the CSV and JSON logs have. */
+  readonly tag?: string;
   readonly text: string;
 }
 

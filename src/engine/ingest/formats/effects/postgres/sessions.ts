@@ -28,6 +28,13 @@ interface Session {
 
 const RUN = /^(duration: [\d.]+ ms +)?(?:statement|execute (?!fetch from )[^:]*): /;
 
+/** The context of an error in a parameter's value. */
+const BAD_PARAMETER = /^(?:unnamed portal|portal ".*") parameter \$\d/m;
+
+/** A statement that fails before it runs has no line of its own, so its error is not that of the last run. */
+const isBeforeRun = ({ tag, text }: Message): boolean =>
+  tag === 'PARSE' || tag === 'BIND' || text.startsWith('bind message ');
+
 /** Follows each session, since a statement is logged before it fails, is rolled back or is committed. */
 export class Sessions {
   readonly commits = new Commits();
@@ -63,11 +70,13 @@ export class Sessions {
     if (level === 'ERROR' || level === 'FATAL') {
       this.settleError(session);
       session.error = message;
+      if (isBeforeRun(message)) session.query = undefined;
       session.isInFunction = false;
       session.isAborted = session.inTransaction;
       return undefined;
     }
     if (level === 'CONTEXT' && /\bfunction\b/.test(text)) session.isInFunction = true;
+    if (level === 'CONTEXT' && session.error && BAD_PARAMETER.test(text)) session.query = undefined;
     const run = RUN.exec(text);
     if (run) this.ran(session, message, text.slice(run[0].length), run[1] ? FINISHED : STARTED);
     else if (text.startsWith('AUDIT: ')) this.audited(session, message);
@@ -122,14 +131,16 @@ export class Sessions {
   }
 
   private control(session: Session, message: Message, run: Run): void {
-    const { control, savepoint } = run.statement;
+    const { control, savepoint, words } = run.statement;
     const { runs, savepoints } = session;
     const keeps = control === 'commit' || control === 'prepare';
     if (control === 'begin') session.inTransaction = true;
     else if (control === 'rollback' || (keeps && session.isAborted)) this.rollBack(session, message);
     else if (keeps) session.inTransaction = false;
-    else if (control === 'savepoint') savepoints.push(run);
-    else if (control === 'release' || control === 'rollback to') {
+    else if (control === 'savepoint') {
+      savepoints.push(run);
+      session.inTransaction ||= words[0] === 'BEGIN' || words[0] === 'START';
+    } else if (control === 'release' || control === 'rollback to') {
       const place = savepoints.findLastIndex(({ statement }) => statement.savepoint === savepoint);
       if (control === 'release') {
         // A failed transaction refuses it.

@@ -25,6 +25,8 @@ const RAW_BYTES_OF_SPKI = new Map([
 
 /** Standard or URL-safe, with or without padding. */
 export function fromBase64(text: string): Uint8Array | undefined {
+  // The decoder would skip it.
+  if (/\s/.test(text)) return undefined;
   try {
     const bare = text.replace(/=+$/, '').replaceAll('-', '+').replaceAll('_', '/');
     return Uint8Array.fromBase64(bare.padEnd(Math.ceil(bare.length / 4) * 4, '='), {

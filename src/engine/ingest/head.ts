@@ -57,7 +57,7 @@ export class Head {
     const isText = this.records().length === 0 && !/^\s*[[{]\s*$/.test(this.lines[0] ?? '');
     return Math.max(
       isText ? this.lines.length : 0,
-      ...this.framed.values().map(({ records }) => records.length),
+      ...Array.from(this.framed.values(), ({ records }) => records.length),
     );
   }
 

@@ -1,6 +1,6 @@
 import { generated, SCALE, timeParts, yardstick } from './measure';
 
-const MEGABYTES = 200 * SCALE;
+export const MEGABYTES = 200 * SCALE;
 
 /** A log for an importer to read. Each function gives about `bytes` of text, piece by piece. */
 export interface Log {

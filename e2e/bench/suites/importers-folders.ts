@@ -1,11 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import { against } from '../importers';
-import { generated, SCALE, yardstick } from '../measure';
+import { against, MEGABYTES } from '../importers';
+import { generated, yardstick } from '../measure';
 import { LOGS as EFFECTS } from './importers-effects';
 import { LOGS as TRANSCRIPTS } from './importers-transcripts';
-
-const MEGABYTES = 200 * SCALE;
 
 /** Logs that come as many small files: the log, the lines in a file, and what is written of them. */
 const FOLDERS = {

@@ -125,6 +125,7 @@ export class Collector implements Output {
     builder.write(shortened(event));
     // A time that cannot be read must not cost the event.
     const unread = timestamp && Number.isNaN(builder.ms[builder.size]);
+    // A spread with a further member would give each object a shape of its own, which is slow.
     const details = unread
       ? Object.assign({}, event.details, { unread_timestamp: timestamp })
       : event.details;

@@ -1,5 +1,6 @@
 import { asArray, asObject, asText, isObject, type JsonObject } from '../../../model/json';
 import type { CallFields } from '../../calls/describe';
+import { NOT_APPROVED } from '../transcripts/chat-parts';
 import type { Mention } from './facts';
 import { lastEvent, type Span } from './span';
 import {
@@ -86,9 +87,6 @@ const ADK_CONTENT = ['gcp.vertex.agent.tool_call_args', 'gcp.vertex.agent.tool_r
 /** LangGraph pauses a tool that asks a person by throwing this, and runs it again with the answer. */
 const PAUSE = /^(?:langgraph\.errors\.)?GraphInterrupt\b/m;
 
-/** The OpenAI Agents SDK gives a refused call a span with this result. One whose tool ran has arguments too. */
-const NOT_APPROVED = 'Tool execution was not approved.';
-
 export function mentionOf(span: Span): Mention {
   const { attributes, events, at, start, end, resource } = span;
   const exact = firstOf(attributes, ARGUMENTS);
@@ -104,6 +102,7 @@ export function mentionOf(span: Span): Mention {
       : asText(attributes['error.type']);
   const saysError = output?.includes('rror"') && asObject(decoded(result)).isError === true;
   const hasFailed = span.status === 'error' || error !== undefined || saysError || answer.status === 'error';
+  // The OpenAI Agents SDK gives a refused call a span too. One whose tool ran has arguments.
   const isRefused = hasFailed && output === NOT_APPROVED && fields.arguments === undefined;
   const isPaused = hasFailed && PAUSE.test(`${span.statusMessage}\n${error}`);
   const status = hasFailed

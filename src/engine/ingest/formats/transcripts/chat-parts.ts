@@ -21,7 +21,7 @@ const RESULT_PART = /tool[_-]result$/;
 const APPROVAL_PART = /^tool-approval-(?:request|response)$/;
 
 /** The OpenAI Agents SDK gives these as a tool's own output, with no flag. */
-const NOT_APPROVED = 'Tool execution was not approved.';
+export const NOT_APPROVED = 'Tool execution was not approved.';
 const THREW = 'An error occurred while running the tool. ';
 /** The states of an item that has not come to an end. */
 const UNFINISHED = new Set<unknown>(['in_progress', 'incomplete', 'calling', 'searching', 'interpreting']);

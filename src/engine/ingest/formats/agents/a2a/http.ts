@@ -1,4 +1,4 @@
-import { ensure } from '../../../../model/arrays';
+import { byName } from '../../../../model/arrays';
 import { asArray, asObject, isObject, type JsonObject } from '../../../../model/json';
 import { InputError } from '../../../../model/limits';
 import type { Location } from '../../../../model/source';
@@ -47,7 +47,7 @@ const CUT_SEND = /"method"\s*:\s*"(?:message\/s(?:end|tream)|Send(?:Streaming)?M
 export class AgentHarReader implements JsonReader {
   private readonly a2a: A2aTraffic;
   private readonly mcp: McpOverHttp;
-  private readonly names = new Map<string, string>();
+  private readonly nameOf = byName(agentName);
   private hasSeenA2a = false;
 
   constructor(private readonly out: Output) {
@@ -76,13 +76,8 @@ export class AgentHarReader implements JsonReader {
   private take(exchange: Exchange, entry: HarEntry, at: Location): Ignored {
     const { a2a } = this;
     const { request, response, status, startedAt: time } = entry;
-    if (this.names.size > 1000) this.names.clear();
     const isList = exchange.kind === 'list' && !exchange.isRpc;
-    const agent = ensure(
-      this.names,
-      isList ? pathOf(entry.url).replace(/\/tasks$/, '') : entry.url,
-      agentName,
-    );
+    const agent = this.nameOf(isList ? pathOf(entry.url).replace(/\/tasks$/, '') : entry.url);
     this.hasSeenA2a = true;
     if (!('isRpc' in exchange)) {
       if (exchange.kind === 'update') return a2a.result(undefined, exchange.body, { at, time });

@@ -1,4 +1,4 @@
-import { ensure } from '../../../../model/arrays';
+import { byName, ensure } from '../../../../model/arrays';
 import { asObject, asText, isObject, type JsonObject } from '../../../../model/json';
 import type { Location } from '../../../../model/source';
 import type { Ignored, JsonFormat, JsonReader, Output, TextFormat, TextReader } from '../../../format';
@@ -60,7 +60,7 @@ function fits({ line: asked }: Open, line: Unwrapped): boolean {
 class A2aLineReader extends LineReader {
   private readonly a2a: A2aTraffic;
   private readonly open = new Map<string | undefined, Open[]>();
-  private readonly names = new Map<string, string>();
+  private readonly nameOf = byName(agentName);
   /** For each answer that fitted several hand-offs, those. */
   private readonly guesses: Handoff[][] = [];
 
@@ -137,8 +137,7 @@ class A2aLineReader extends LineReader {
   }
 
   private name(address: string | undefined): string | undefined {
-    if (this.names.size > 1000) this.names.clear();
-    return address === undefined ? undefined : ensure(this.names, address, agentName);
+    return address === undefined ? undefined : this.nameOf(address);
   }
 }
 

@@ -119,18 +119,19 @@ function sideEffectOf(code: string, verb: string): Action | undefined {
 
 function actionsOf(code: string, verb = firstWord(code)): Action[] {
   const isCopyOut = verb === 'COPY' && /^\s*copy\s*\(/i.test(code);
-  if (verb === 'WITH' || isCopyOut || verb === 'ANALYZE') {
+  const holdsQuery = verb === 'WITH' || isCopyOut || verb === 'ANALYZE';
+  if (holdsQuery) {
     const starts = Array.from(code.matchAll(INNER_WRITE), ({ index }) => index);
     if (starts.length > 0) return starts.flatMap((start, n) => actionsOf(code.slice(start, starts[n + 1])));
     const creation = verb === 'ANALYZE' ? code.search(/\bcreate\s/i) : -1;
     if (creation >= 0) return actionsOf(code.slice(creation));
-    const made = INTO.exec(code)?.[1];
-    if (made) return [{ verb: 'SELECT INTO', writes: true, target: made }];
+  }
+  const made = holdsQuery || verb === 'SELECT' ? INTO.exec(code)?.[1] : undefined;
+  if (made) return [{ verb: 'SELECT INTO', writes: true, target: made }];
+  if (holdsQuery) {
     const own = verb === 'WITH' ? 'SELECT' : /^\s*explain/i.test(code) ? 'EXPLAIN' : verb;
     return [{ verb: own, writes: false, target: FROM.exec(code)?.[1] }];
   }
-  const made = verb === 'SELECT' ? INTO.exec(code)?.[1] : undefined;
-  if (made) return [{ verb: 'SELECT INTO', writes: true, target: made }];
   const isCopyIn = verb === 'COPY' && /^\s*copy\s+[^\s(]+\s*(?:\([^)]*\)\s*)?from\b/i.test(code);
   const named = TARGETS.get(verb)?.exec(code);
   if (named && (verb === 'DROP' || verb === 'TRUNCATE')) return listed(verb, code, named);
